@@ -40,6 +40,19 @@ pub async fn read<T>(
 where
     T: for<'r> FromRow<'r, AnyRow>,
 {
+    read_spliced(database, sql, scope, keys).await
+}
+
+/// Only for statements that this crate puts together.
+pub(crate) async fn read_spliced<T>(
+    database: &mut AnyConnection,
+    sql: &str,
+    scope: Option<&str>,
+    keys: &[&str],
+) -> sqlx::Result<Vec<T>>
+where
+    T: for<'r> FromRow<'r, AnyRow>,
+{
     let mut found = Vec::new();
     for keys in keys.chunks(ROWS_AT_ONCE) {
         let list = parameters(1 + usize::from(scope.is_some()), keys.len());

@@ -4,6 +4,7 @@
 mod backup;
 pub mod batch;
 mod database;
+mod departures;
 mod directory;
 mod json;
 mod memory;
@@ -14,11 +15,14 @@ use std::time::{SystemTime, UNIX_EPOCH};
 
 pub use backup::{copy_sqlite, is_sound_sqlite};
 pub use database::Database;
+pub use departures::Departures;
 pub use directory::{Directory, next_epoch};
 pub use json::{from_json, to_json};
 pub use memory::MemoryStore;
 pub use redis_store::RedisStore;
 pub use store::{Store, StoreError, Transaction};
+
+pub const DAY_MS: i64 = 24 * 60 * 60 * 1000;
 
 /// Unix time on this machine.
 pub fn now_ms() -> i64 {

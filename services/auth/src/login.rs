@@ -94,7 +94,8 @@ impl login_server::Login for Auth {
         let location = provider.authorization_url(&attempt).await.map_err(|error| provider_failed(provider, &error))?;
 
         // Kept if there is one, so that logins begun in two tabs both work.
-        let browser = cookies::read(&request.cookies, cookies::BROWSER)
+        let browser = cookies::BROWSER
+            .read(&request.cookies)
             .filter(|kept| hex::decode(kept).is_ok_and(|bytes| bytes.len() == 16));
         let browser = browser.unwrap_or_else(random_id::<16>);
         let mut transaction = self.database.begin().await.or_try_again()?;
@@ -108,16 +109,14 @@ impl login_server::Login for Auth {
             .await
             .or_try_again()?;
         transaction.commit().await.or_try_again()?;
-        let cookie =
-            cookies::set(cookies::BROWSER, &browser, lifetime.max(std::time::Duration::from_secs(1)), &request.origin);
+        let cookie = cookies::BROWSER.set(&browser, lifetime.max(std::time::Duration::from_secs(1)), &request.origin);
         Ok(Response::new(Redirect { location: location.into(), set_cookies: vec![cookie] }))
     }
 
     async fn finish(&self, request: Request<LoginRequest>) -> Result<Response<Redirect>, Status> {
         let request = request.into_inner();
         let ((provider, redirect_url), mut answer) = (self.provider(&request)?, parameters(&request.query));
-        let (state, browser) =
-            (answer.remove("state").unwrap_or_default(), cookies::read(&request.cookies, cookies::BROWSER));
+        let (state, browser) = (answer.remove("state").unwrap_or_default(), cookies::BROWSER.read(&request.cookies));
         let attempt =
             self.take_attempt(&attempt_id(provider, &state, &browser.unwrap_or_default())).await.or_try_again()?;
         let stale = "This login has expired, was used already, or began in another browser. Start it again.";
@@ -133,9 +132,8 @@ impl login_server::Login for Auth {
         let subject = provider.subject(&Attempt { redirect_url, state, verifier, nonce }, code).await;
         let subject = subject.map_err(|error| provider_failed(provider, &error))?;
         let login = Login { provider: &provider.name, issuer: &provider.issuer, subject: &subject };
-        let session =
-            self.log_in(&login, cookies::read(&request.cookies, cookies::SESSION).as_deref()).await.or_try_again()?;
-        let cookie = cookies::set(cookies::SESSION, &session.token, sessions::LIFETIME, &request.origin);
+        let session = self.log_in(&login, cookies::SESSION.read(&request.cookies).as_deref()).await.or_try_again()?;
+        let cookie = cookies::SESSION.set(&session.token, sessions::LIFETIME, &request.origin);
         Ok(Response::new(Redirect { location, set_cookies: vec![cookie] }))
     }
 }

@@ -22,7 +22,7 @@ struct Visit {
     database: Transaction<'static, Any>,
     origin: String,
     address_hash: String,
-    cookie_name: &'static str,
+    cookie: cookies::Cookie,
 }
 
 type Caller = (Session, Account);
@@ -46,7 +46,7 @@ impl Visit {
     async fn reply<T>(self, message: T, token: Option<&str>) -> Result<Response<T>, Status> {
         self.database.commit().await.or_try_again()?;
         let lifetime = token.map_or(Duration::ZERO, |_| sessions::LIFETIME);
-        let cookie = cookies::set(self.cookie_name, token.unwrap_or_default(), lifetime, &self.origin);
+        let cookie = self.cookie.set(token.unwrap_or_default(), lifetime, &self.origin);
         let mut response = Response::new(message);
         response.metadata_mut().insert("set-cookie", cookie.parse().or_try_again()?);
         Ok(response)
@@ -58,8 +58,8 @@ impl Auth {
         let header = |name| {
             request.metadata().get(name).map(|value| String::from_utf8_lossy(value.as_bytes())).unwrap_or_default()
         };
-        let cookie_name = if header(EMBEDDED_HEADER).is_empty() { cookies::SESSION } else { cookies::EMBEDDED_SESSION };
-        let token = cookies::read(&header("cookie"), cookie_name);
+        let cookie = if header(EMBEDDED_HEADER).is_empty() { cookies::SESSION } else { cookies::EMBEDDED_SESSION };
+        let token = cookie.read(&header("cookie"));
         let mut database = self.database.begin().await.or_try_again()?;
         let caller = self.caller(&mut database, token.as_deref()).await.or_try_again()?;
         Ok((
@@ -67,7 +67,7 @@ impl Auth {
                 database,
                 origin: header(ORIGIN_HEADER).into(),
                 address_hash: header(ADDRESS_HEADER).into(),
-                cookie_name,
+                cookie,
             },
             caller,
         ))

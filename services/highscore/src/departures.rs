@@ -1,30 +1,20 @@
 //! Accounts that auth has merged or deleted.
 
 use throng_proto::internal::AccountEvent;
+use throng_store::Departures;
 
 use crate::ranking::{self, Key, Ranking};
 use crate::results::save_names;
 use crate::{Scores, totals};
+
+pub const DEPARTED: Departures = Departures { table: "departed" };
 
 impl Scores {
     /// Gives all that an account has to its heir, or with none, erases it. Applying an event again, or
     /// two in the wrong order, comes to the same.
     pub async fn depart(&self, event: &AccountEvent, now_ms: i64) -> sqlx::Result<()> {
         let (mut database, gone) = (self.take_turn().await?, event.account_id.as_str());
-        let heirs_heir = sqlx::query_scalar("SELECT heir_id FROM departed WHERE account_id = $1").bind(&event.heir_id);
-        let heir: String = heirs_heir.fetch_optional(&mut *database).await?.unwrap_or_else(|| event.heir_id.clone());
-        let note = sqlx::query("INSERT INTO departed VALUES ($1, $2, $3) ON CONFLICT DO NOTHING")
-            .bind(gone)
-            .bind(&heir)
-            .bind(now_ms);
-        if note.execute(&mut *database).await?.rows_affected() == 0 {
-            return Ok(());
-        }
-        sqlx::query("UPDATE departed SET heir_id = $2 WHERE heir_id = $1")
-            .bind(gone)
-            .bind(&heir)
-            .execute(&mut *database)
-            .await?;
+        let Some(heir) = DEPARTED.note(&mut database, (gone, &event.heir_id), now_ms).await? else { return Ok(()) };
 
         let entries = sqlx::query_as("SELECT board, below, at_ms FROM entries WHERE account_id = $1").bind(gone);
         for (board, below, at_ms) in entries.fetch_all(&mut *database).await? as Vec<(String, i64, i64)> {

@@ -1,8 +1,8 @@
 //! Boards are named `GAME/all`, `GAME/day/N` and `GAME/week/N`, counted in UTC from 1970.
 
 use throng_proto::v1::Period;
+use throng_store::DAY_MS;
 
-pub const DAY_MS: i64 = 24 * 60 * 60 * 1000;
 pub const PERIODS: [Period; 3] = [Period::Today, Period::ThisWeek, Period::AllTime];
 /// How long a day's or a week's board is kept once it is over.
 const KEPT_MS: i64 = 7 * DAY_MS;

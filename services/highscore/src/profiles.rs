@@ -1,9 +1,9 @@
 use throng_proto::internal::Rating;
 use throng_proto::v1::{Best, GameRecord, PastResult, Profile};
+use throng_store::from_json;
 
 use crate::ranking::Ranking;
-use crate::totals::{self, parse_counters};
-use crate::{Scores, periods};
+use crate::{Scores, periods, totals};
 
 impl Scores {
     pub async fn profile(&self, account_id: &str, results: i64, now_ms: i64) -> sqlx::Result<Profile> {
@@ -41,17 +41,17 @@ impl Scores {
             WHERE account_id = $1 ORDER BY ended_at_ms DESC LIMIT $2";
         let rows: Vec<(String, i64, String, i64, i64, i64, i64)> =
             sqlx::query_as(select).bind(account_id).bind(results).fetch_all(&mut *database).await?;
-        profile.results.extend(rows.into_iter().map(
-            |(game, score, counters, seconds, ended_at_ms, unranked, placing)| PastResult {
+        for (game, score, counters, seconds, ended_at_ms, unranked, placing) in rows {
+            profile.results.push(PastResult {
                 game,
                 score: score as u32,
-                counters: parse_counters(&counters).into_iter().map(|count| count as u32).collect(),
+                counters: from_json(&counters)?,
                 seconds: seconds as u32,
                 ended_at_ms,
                 unranked: unranked != 0,
                 placing: placing as u32,
-            },
-        ));
+            });
+        }
         Ok(profile)
     }
 

@@ -7,10 +7,10 @@ use std::collections::{BTreeMap, HashMap};
 
 use sqlx::AnyConnection;
 use throng_proto::internal::{Gain, LifeResult, Record, Tally};
-use throng_store::batch;
+use throng_store::{batch, from_json, to_json};
 
 use crate::ranking::{self, Key};
-use crate::totals::{self, combine, parse_counters, print_counters};
+use crate::totals::{self, combine};
 use crate::{Scores, feed, periods, ratings};
 
 #[derive(Clone, Default, PartialEq)]
@@ -51,14 +51,14 @@ impl Life {
     }
 
     /// Only what is ranked counts toward quests, so that nobody is fed by a second account in a private room.
-    fn gain(&self, known: Option<&Self>, result: &LifeResult) -> Option<Gain> {
-        let counts = known != Some(self) && !result.unranked;
-        (counts || result.record.is_some()).then(|| Gain {
+    fn gain(&self, added: Option<&Tally>, result: &LifeResult) -> Option<Gain> {
+        let added = added.filter(|_| !result.unranked);
+        (added.is_some() || result.record.is_some()).then(|| Gain {
             account_id: result.account_id.clone(),
             game: result.game.clone(),
             at_ms: result.ended_at_ms,
-            added: counts.then(|| self.beyond(known)),
-            whole_life: counts.then(|| self.beyond(None)),
+            added: added.cloned(),
+            whole_life: added.map(|_| self.beyond(None)),
             record: result.record.clone(),
         })
     }
@@ -77,12 +77,11 @@ impl Scores {
         for result in &results {
             let known = lives.get(&result.life_id);
             let life = Life::with(known, result);
-            gains.extend(life.gain(known, result));
-            if known == Some(&life) {
-                continue;
-            }
+            let added = (known != Some(&life)).then(|| life.beyond(known));
+            gains.extend(life.gain(added.as_ref(), result));
+            let Some(added) = added else { continue };
             let total = totals.entry((result.account_id.clone(), result.game.clone())).or_default();
-            total.add(&life.beyond(known));
+            total.add(&added);
             let unplaced = known.is_none_or(|before| before.placing == 0);
             if let Some(rating) = ratings::after_round(total.rating, &result.sides).filter(|_| unplaced) {
                 (total.rounds, total.rating) = (total.rounds + 1, rating);
@@ -141,30 +140,33 @@ async fn known_lives(database: &mut AnyConnection, results: &[LifeResult]) -> sq
         "SELECT life_id, score, seconds, counters, ended_at_ms, place, unranked FROM results WHERE life_id IN ({})";
     let rows = batch::read::<(String, i64, i64, String, i64, i64, i64)>(database, select, None, &ids).await?;
     let lives = rows.into_iter().map(|(id, score, seconds, counters, ended_at_ms, placing, unranked)| {
-        (
+        Ok((
             id,
-            Life { score, seconds, counters: parse_counters(&counters), ended_at_ms, placing, unranked: unranked != 0 },
-        )
+            Life { score, seconds, counters: from_json(&counters)?, ended_at_ms, placing, unranked: unranked != 0 },
+        ))
     });
-    Ok(lives.collect())
+    lives.collect()
 }
 
 async fn save_lives(database: &mut AnyConnection, lives: &[(&LifeResult, Life)]) -> sqlx::Result<()> {
     let upsert = "INSERT INTO results VALUES {} ON CONFLICT (life_id) DO UPDATE SET score = excluded.score,
         seconds = excluded.seconds, counters = excluded.counters, ended_at_ms = excluded.ended_at_ms, place = excluded.place";
-    batch::write(database, upsert, 9, lives, |statement, (result, life)| {
-        let statement = statement
-            .bind(&result.life_id)
-            .bind(&result.account_id)
-            .bind(&result.game)
-            .bind(life.score)
-            .bind(life.seconds);
-        statement
-            .bind(print_counters(&life.counters))
-            .bind(life.ended_at_ms)
-            .bind(i64::from(life.unranked))
-            .bind(life.placing)
-    })
+    let rows = lives.iter().map(|(result, life)| Ok((result, life, to_json(&life.counters)?)));
+    batch::write(
+        database,
+        upsert,
+        9,
+        &rows.collect::<sqlx::Result<Vec<_>>>()?,
+        |statement, (result, life, counters)| {
+            let statement = statement
+                .bind(&result.life_id)
+                .bind(&result.account_id)
+                .bind(&result.game)
+                .bind(life.score)
+                .bind(life.seconds);
+            statement.bind(counters).bind(life.ended_at_ms).bind(i64::from(life.unranked)).bind(life.placing)
+        },
+    )
     .await
 }
 

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use sqlx::AnyConnection;
 use throng_proto::internal::{Rating, Tally};
-use throng_store::batch;
+use throng_store::{batch, from_json, to_json};
 
 /// By account and game.
 pub type AllTotals = HashMap<(String, String), Totals>;
@@ -29,14 +29,6 @@ impl Default for Totals {
 /// Combines two lists of counters place by place. A game may have gained a counter between them.
 pub fn combine(a: &[i64], b: &[i64], with: impl Fn(i64, i64) -> i64) -> Vec<i64> {
     (0..a.len().max(b.len())).map(|at| with(a.get(at).copied().unwrap_or(0), b.get(at).copied().unwrap_or(0))).collect()
-}
-
-pub fn parse_counters(json: &str) -> Vec<i64> {
-    serde_json::from_str(json).unwrap_or_default()
-}
-
-pub fn print_counters(counters: &[i64]) -> String {
-    serde_json::Value::from(counters).to_string()
 }
 
 impl Totals {
@@ -65,23 +57,27 @@ pub async fn load(database: &mut AnyConnection, accounts: &[&str]) -> sqlx::Resu
         batch::read::<(String, String, i64, i64, i64, String, i64, f64, f64)>(database, select, None, accounts).await?;
     let totals =
         rows.into_iter().map(|(account, game, lives, score, seconds, counters, rounds, rating, uncertainty)| {
-            let (counters, rating) = (parse_counters(&counters), Rating { rating, uncertainty });
-            ((account, game), Totals { lives, score, seconds, counters, rounds, rating })
+            let (counters, rating) = (from_json(&counters)?, Rating { rating, uncertainty });
+            Ok(((account, game), Totals { lives, score, seconds, counters, rounds, rating }))
         });
-    Ok(totals.collect())
+    totals.collect()
 }
 
 pub async fn save(database: &mut AnyConnection, totals: AllTotals) -> sqlx::Result<()> {
     let upsert = "INSERT INTO totals VALUES {} ON CONFLICT (account_id, game) DO UPDATE SET lives = excluded.lives,
         score = excluded.score, seconds = excluded.seconds, counters = excluded.counters, rounds = excluded.rounds,
         rating = excluded.rating, uncertainty = excluded.uncertainty";
-    batch::write(database, upsert, 9, &Vec::from_iter(totals), |statement, ((account, game), totals)| {
-        let statement = statement.bind(account).bind(game).bind(totals.lives).bind(totals.score).bind(totals.seconds);
-        statement
-            .bind(print_counters(&totals.counters))
-            .bind(totals.rounds)
-            .bind(totals.rating.rating)
-            .bind(totals.rating.uncertainty)
-    })
+    let rows = totals.iter().map(|(key, totals)| Ok((key, totals, to_json(&totals.counters)?)));
+    batch::write(
+        database,
+        upsert,
+        9,
+        &rows.collect::<sqlx::Result<Vec<_>>>()?,
+        |statement, ((account, game), totals, counters)| {
+            let statement =
+                statement.bind(account).bind(game).bind(totals.lives).bind(totals.score).bind(totals.seconds);
+            statement.bind(counters).bind(totals.rounds).bind(totals.rating.rating).bind(totals.rating.uncertainty)
+        },
+    )
     .await
 }

@@ -5,15 +5,16 @@ use std::sync::Arc;
 use throng_proto::internal::ReviewRequest;
 use throng_proto::internal::accounts_client::AccountsClient;
 use throng_service::{Context, OrTryAgain, Service};
-use throng_store::{batch, now_ms};
+use throng_store::{DAY_MS, batch, now_ms};
 use tonic::Status;
 
+use crate::departures::DEPARTED;
 use crate::{Scores, feed, periods};
 
 /// Far longer than a result can wait in a room, so that a repeat is always known for one.
-const RESULTS_KEPT_MS: i64 = 90 * periods::DAY_MS;
+const RESULTS_KEPT_MS: i64 = 90 * DAY_MS;
 /// For a site that runs no progress service.
-const FEED_KEPT_MS: i64 = 30 * periods::DAY_MS;
+const FEED_KEPT_MS: i64 = 30 * DAY_MS;
 const ROWS_PER_TURN: i64 = 2000;
 
 pub async fn keep_tidy(scores: Scores, context: Arc<Context>) {
@@ -62,17 +63,13 @@ impl Scores {
                 now_ms - RESULTS_KEPT_MS,
             ),
             (
-                "DELETE FROM departed WHERE account_id IN (SELECT account_id FROM departed WHERE at_ms < $1 LIMIT $2)",
-                now_ms - RESULTS_KEPT_MS,
-            ),
-            (
                 "DELETE FROM feed WHERE number IN (SELECT number FROM feed WHERE number < $1 LIMIT $2)",
                 feed::number_at(now_ms - FEED_KEPT_MS),
             ),
         ] {
             self.delete_all(|| sqlx::query(delete).bind(before).bind(ROWS_PER_TURN)).await?;
         }
-        Ok(())
+        self.delete_all(|| DEPARTED.forgetting(now_ms, ROWS_PER_TURN)).await
     }
 
     async fn delete_all(&self, some: impl Fn() -> batch::Statement) -> sqlx::Result<()> {

@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 use throng_proto::internal::Gain;
 use throng_proto::v1::{Item, Reward, Slot};
+use throng_store::DAY_MS;
 
-use crate::DAY_MS;
 use crate::rulebook::{Event, Quest, Rulebook, Trigger};
 
 const RECENT_REWARDS: usize = 10;

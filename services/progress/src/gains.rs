@@ -3,9 +3,11 @@
 use std::collections::HashMap;
 
 use throng_proto::internal::{Gain, GainBatch, Record};
+use throng_store::DAY_MS;
 
+use crate::departures::DEPARTED;
 use crate::seasons::Running;
-use crate::{DAY_MS, Ledger, careers, departures, records};
+use crate::{Ledger, careers, records};
 
 const FED: &str = "SELECT fed FROM progress_turn";
 
@@ -22,7 +24,7 @@ impl Ledger {
         let mut gains =
             Vec::from_iter(batches.into_iter().filter(|batch| batch.number > fed).flat_map(|batch| batch.gains));
 
-        let heirs = departures::heirs(&mut database, &accounts(&gains)).await?;
+        let heirs = DEPARTED.heirs(&mut database, &accounts(&gains)).await?;
         for gain in &mut gains {
             if let Some(heir) = heirs.get(&gain.account_id) {
                 gain.account_id = heir.clone();

@@ -28,8 +28,6 @@ use tonic::service::Routes;
 use self::follower::Follower;
 pub use self::rulebook::{Event, Rulebook};
 
-const DAY_MS: i64 = 24 * 60 * 60 * 1000;
-
 /// The service's tables. Calls that depend on the date are given the time.
 #[derive(Clone)]
 pub struct Ledger {

@@ -6,7 +6,8 @@ use sqlx::AnyConnection;
 use throng_proto::internal::{Gain, Record};
 use throng_store::batch;
 
-use crate::{Ledger, departures};
+use crate::Ledger;
+use crate::departures::DEPARTED;
 
 /// Of two with one revision, as after a rewind, the later stays.
 pub async fn save(database: &mut AnyConnection, gains: &[Gain]) -> sqlx::Result<()> {
@@ -33,7 +34,7 @@ impl Ledger {
     /// Empty for a player who has none.
     pub async fn record(&self, game: &str, account: &str) -> sqlx::Result<Record> {
         let mut database = self.database.snapshot().await?;
-        let account = departures::successor(&mut database, account).await?.unwrap_or_default();
+        let account = DEPARTED.successor(&mut database, account).await?.unwrap_or_default();
         let select = sqlx::query_as("SELECT revision, json FROM records WHERE account_id = $1 AND game = $2");
         let row = select.bind(account).bind(game).fetch_optional(&mut *database).await?;
         Ok(row.map(|(revision, json)| Record { revision, json }).unwrap_or_default())

@@ -11,9 +11,10 @@ use throng_service::{Access, Context, OrTryAgain, OutfitPass, Refusal, Service, 
 use throng_store::now_ms;
 use tonic::{Code, Request, Response, Status};
 
+use crate::departures::DEPARTED;
 use crate::follower::Follower;
 use crate::shop::no_account;
-use crate::{Event, Ledger, departures};
+use crate::{Event, Ledger};
 
 const OUTFIT_PASS_LIFETIME: Duration = Duration::from_secs(24 * 60 * 60);
 const MAX_ID_BYTES: usize = 128;
@@ -59,7 +60,7 @@ impl Calls {
         }
         self.follower.catch_up().await.accounts.then_some(()).ok_or_else(try_again)?;
         let mut database = self.ledger.database.snapshot().await.or_try_again()?;
-        let heir = departures::successor(&mut database, account_id).await.or_try_again()?;
+        let heir = DEPARTED.successor(&mut database, account_id).await.or_try_again()?;
         heir.filter(|heir| heir != account_id).map(drop).ok_or_else(no_account)
     }
 }

@@ -5,11 +5,11 @@ use std::collections::BTreeSet;
 use sqlx::AnyConnection;
 use throng_proto::internal::Gain;
 use throng_proto::v1::{Reward, Season};
-use throng_store::{from_json, to_json};
+use throng_store::{DAY_MS, from_json, to_json};
 
+use crate::Ledger;
 use crate::careers::Careers;
 use crate::rulebook::{Quest, Rulebook};
-use crate::{DAY_MS, Ledger};
 
 /// The running season. Its terms are the quest file's present ones, so that an operator can tune them.
 pub struct Running<'a> {

@@ -6,7 +6,8 @@ use throng_service::OrTryAgain;
 use tonic::Status;
 
 use crate::career::Career;
-use crate::{Event, Ledger, careers, departures};
+use crate::departures::DEPARTED;
+use crate::{Event, Ledger, careers};
 
 /// A career in the writers' turn.
 struct Open {
@@ -29,7 +30,7 @@ pub fn no_account() -> Status {
 impl Ledger {
     async fn open(&self, account: &str) -> sqlx::Result<Option<Open>> {
         let mut database = self.take_turn().await?;
-        let Some(account) = departures::successor(&mut database, account).await? else { return Ok(None) };
+        let Some(account) = DEPARTED.successor(&mut database, account).await? else { return Ok(None) };
         let career = careers::load_one(&mut database, &account).await?;
         Ok(Some(Open { database, account, career }))
     }

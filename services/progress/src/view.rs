@@ -2,11 +2,12 @@
 
 use sqlx::AnyConnection;
 use throng_proto::v1::{self, Catalog, GrantRequest, PlayerProgress, ProgressData, QuestKind};
+use throng_store::DAY_MS;
 
 use crate::career::{Career, daily_key};
 use crate::rulebook::Quest;
 use crate::seasons::{self, Running};
-use crate::{DAY_MS, Ledger, careers};
+use crate::{Ledger, careers};
 
 impl Ledger {
     pub async fn catalog(&self, now_ms: i64) -> sqlx::Result<Catalog> {

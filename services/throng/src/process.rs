@@ -48,7 +48,7 @@ impl Role {
 pub async fn run(
     site: &Site,
     role: Role,
-    Settings { mut flags, timeouts, providers, games }: Settings,
+    Settings { mut flags, timeouts, providers, games, on_offer }: Settings,
     stop: CancellationToken,
 ) -> anyhow::Result<()> {
     let services = role.services();
@@ -83,8 +83,8 @@ pub async fn run(
         flags.public_host.as_ref().inspect(|host| tracing::info!("clients are sent to {host}"));
     }
 
-    let pages = pages(site, &games, flags.web_dir.clone());
-    let (changes, games) = watch::channel(games);
+    let pages = pages(site, &on_offer, flags.web_dir.clone());
+    let (changes, games) = watch::channel(on_offer);
     if let Some(path) = flags.config.clone() {
         let reloading = reload::follow(path, site.games.clone(), flags.chat.unwrap_or_default(), changes);
         tokio::spawn(context.draining.clone().run_until_cancelled_owned(reloading));

@@ -57,9 +57,8 @@ pub async fn run(site: &Site, Options { file, serve, listen }: Options, stop: Ca
     let folder = tempfile::TempDir::new()?;
     let mut settings =
         Settings::load(Flags { listen, data_dir: Some(folder.path().into()), ..Flags::default() }, site)?;
-    settings.games = vec![replay.screening(&game, &verdict)];
+    settings.on_offer = vec![replay.screening(&game, &verdict)];
     // Those who only watch do not keep a room open.
     settings.timeouts.empty_room = Duration::from_secs(24 * 60 * 60);
-    // The quests name games that are no longer on offer.
-    process::run(&site.clone().quests(""), Role::Alone, settings, stop).await
+    process::run(site, Role::Alone, settings, stop).await
 }

@@ -28,6 +28,8 @@ pub struct Settings {
     pub timeouts: Timeouts,
     pub providers: Providers,
     pub games: Vec<Arc<ConfiguredGame>>,
+    /// Those that players are offered: all of them, unless a replay is shown.
+    pub on_offer: Vec<Arc<ConfiguredGame>>,
 }
 
 impl Settings {
@@ -79,7 +81,7 @@ impl Settings {
                 format!("the portal {portal:?} is not an origin such as https://games.example.com, with no wildcard")
             })?;
         }
-        Ok(Self { flags, timeouts, providers, games: configured })
+        Ok(Self { flags, timeouts, providers, on_offer: configured.clone(), games: configured })
     }
 }
 

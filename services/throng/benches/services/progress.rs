@@ -10,14 +10,12 @@ use throng_proto::v1::{GetCatalogRequest, GetProgressRequest, WearRequest};
 use throng_service::Access;
 
 use crate::support::cluster::{ADMIN_TOKEN, Cluster};
-use crate::support::operator::put;
+use crate::support::operator::{COUNTING_SEASON, put};
 use crate::support::until;
 use crate::{account, result, time, timed};
 
 const PLAYERS: u32 = 25_000;
 const RESULTS: u32 = 4 * PLAYERS;
-const COUNTING_SEASON: &str =
-    "seasons = [{ id = 'all', title = 'All', count = 'lives', goal = 1_000_000, days = 9, pays = 1 }]";
 
 pub async fn run(name: &str, sqlite: bool) {
     let (cluster, folder) = (Cluster::new("").await, tempfile::TempDir::new().unwrap());

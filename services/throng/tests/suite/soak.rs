@@ -16,7 +16,7 @@ use tokio_util::sync::CancellationToken;
 
 use crate::support::cluster::{ADMIN_TOKEN, Cluster, Member};
 use crate::support::friend::Friend;
-use crate::support::operator::{metric, put};
+use crate::support::operator::{COUNTING_SEASON, metric, put};
 use crate::support::play::TRANSPORTS;
 use crate::support::{free_port, until};
 
@@ -32,8 +32,6 @@ const SETTINGS: &str = "timeouts = { access_token = '12h', empty_room = '2s' }
     seance.room.capacity = 2
     team-melee.room.fill_seconds = 2
     bubbles = { room.fill_seconds = 2, players = 5 }";
-const COUNTING_SEASON: &str =
-    "seasons = [{ id = 'all', title = 'All', count = 'lives', goal = 1_000_000_000, days = 9, pays = 1 }]";
 /// A kill rewinds its rooms by up to this much, and so can undo a life that was not yet shown as saved.
 const REWIND: Duration = Duration::from_secs(3);
 

@@ -9,6 +9,10 @@ use tokio::process::Command;
 use super::cluster::ADMIN_TOKEN;
 use super::process::Process;
 
+/// A quest file whose season counts every life, and never ends by that.
+pub const COUNTING_SEASON: &str =
+    "seasons = [{ id = 'all', title = 'All', count = 'lives', goal = 1_000_000_000, days = 9, pays = 1 }]";
+
 pub fn console(url: &str) -> ConsoleClient<Channel> {
     ConsoleClient::new(Api::new(url, Some(ADMIN_TOKEN)).unwrap().channel())
 }
