@@ -1,6 +1,7 @@
 //! What every service needs: its surroundings, signed tokens, a way to call the others, and to be called.
 
 mod account_events;
+mod addresses;
 mod calls;
 mod chat;
 mod claims;
@@ -19,6 +20,7 @@ mod text;
 mod timeouts;
 
 pub use account_events::{follow_accounts, pull_accounts};
+pub use addresses::{ConnectionCap, subscriber};
 pub use calls::{TRACES, observe_public_call, span};
 pub use chat::{ChatProof, vet_chat};
 pub use claims::{ADDRESS_HEADER, Access, EMBEDDED_HEADER, ORIGIN_HEADER, OutfitPass, ResumeToken, SeatClaims, Ticket};

@@ -1,3 +1,4 @@
+use std::sync::Arc;
 use std::time::Duration;
 
 use axum::Router;
@@ -12,13 +13,16 @@ use tokio_util::either::Either;
 use tokio_util::sync::CancellationToken;
 use tower::ServiceExt;
 
-use crate::Timeouts;
+use crate::{ConnectionCap, Refusal, Timeouts};
 
 /// How long calls in progress may take once the process stops.
 const GRACE: Duration = Duration::from_secs(2);
+/// For one address, on a port that players do not stay on.
+const FEW_CONNECTIONS: usize = 1024;
 
-#[derive(Clone, Copy)]
 pub struct HttpLimits {
+    /// A connection that becomes a WebSocket no longer counts.
+    pub connections: Arc<ConnectionCap>,
     /// Calls in progress on one HTTP/2 connection.
     pub streams: u32,
     /// Until a connection's first request, with any TLS handshake, and for the headers of each later one.
@@ -27,7 +31,11 @@ pub struct HttpLimits {
 
 impl Default for HttpLimits {
     fn default() -> Self {
-        Self { streams: 8, request: Timeouts::default().request }
+        Self {
+            connections: ConnectionCap::new(FEW_CONNECTIONS, Vec::new()),
+            streams: 8,
+            request: Timeouts::default().request,
+        }
     }
 }
 
@@ -44,8 +52,12 @@ pub async fn serve_http(
     builder.http2().timer(TokioTimer::new()).keep_alive_interval(limits.request).max_concurrent_streams(limits.streams);
     // A crowd that leaves at once resets as many relays, which must not look like an attack.
     builder.http2().max_pending_accept_reset_streams(limits.streams as usize);
-    let graceful = GracefulShutdown::new();
+    let (graceful, patience) = (GracefulShutdown::new(), limits.request);
     while let Some((stream, peer)) = stop.run_until_cancelled(axum::serve::Listener::accept(&mut listener)).await {
+        let Some(counted) = limits.connections.admit(peer.ip()) else {
+            Refusal::Connections.with(());
+            continue;
+        };
         let asked = CancellationToken::new();
         let (builder, watcher, tls, first_request) = (builder.clone(), graceful.watcher(), tls.clone(), asked.clone());
         let service = router.clone().map_request(move |mut request: http::Request<hyper::body::Incoming>| {
@@ -68,8 +80,9 @@ pub async fn serve_http(
         tokio::spawn(async move {
             tokio::select! {
                 _ = serving => {}
-                Err(_) = tokio::time::timeout(limits.request, first_request.cancelled()) => {}
+                Err(_) = tokio::time::timeout(patience, first_request.cancelled()) => {}
             }
+            drop(counted);
         });
     }
     drop(listener);

@@ -11,6 +11,7 @@ macro_rules! refusals {
 
 refusals! {
     RateLimit = "rate_limit",
+    Connections = "connections",
     AdminToken = "admin_token",
     ShopToken = "shop_token",
     ClusterKey = "cluster_key",

@@ -18,7 +18,7 @@ use axum::{Router, middleware};
 use http::StatusCode;
 use http::header::{ACCESS_CONTROL_ALLOW_ORIGIN, CACHE_CONTROL};
 use ipnet::IpNet;
-use throng_service::{Context, HttpLimits, Service, observe_public_call, serve_http};
+use throng_service::{ConnectionCap, Context, HttpLimits, Service, observe_public_call, serve_http};
 use throng_transport::Reception;
 use tokio::net::TcpListener;
 use tokio_rustls::TlsAcceptor;
@@ -30,6 +30,8 @@ use self::limits::RateLimits;
 pub use self::pages::Pages;
 
 const MAX_STREAMS: u32 = 256;
+/// A school of 300 opens up to six each.
+const CONNECTIONS_BY_ADDRESS: usize = 4096;
 
 pub struct GatewaySettings {
     pub pages: Pages,
@@ -87,7 +89,8 @@ pub async fn serve(context: Arc<Context>, settings: GatewaySettings, listener: T
         .fallback(pages::serve)
         .layer(portals::cors(&gateway.settings.portals))
         .with_state(gateway.clone());
-    let limits = HttpLimits { streams: MAX_STREAMS, request: gateway.context.timeouts.request };
+    let connections = ConnectionCap::new(CONNECTIONS_BY_ADDRESS, gateway.settings.trusted_proxies.clone());
+    let limits = HttpLimits { connections, streams: MAX_STREAMS, request: gateway.context.timeouts.request };
     serve_http(listener, gateway.settings.tls.clone(), router, limits, stopping).await;
     gateway.sockets.close();
     gateway.sockets.wait().await;

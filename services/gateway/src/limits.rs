@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::hash::Hash;
-use std::net::{IpAddr, Ipv6Addr, SocketAddr};
+use std::net::{IpAddr, SocketAddr};
 use std::num::NonZeroU32;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -14,7 +14,7 @@ use governor::{DefaultKeyedRateLimiter, Quota, RateLimiter};
 use http::header::{AUTHORIZATION, CONTENT_TYPE};
 use http::{HeaderMap, StatusCode};
 use parking_lot::Mutex;
-use throng_service::{Access, Refusal, same_secret};
+use throng_service::{Access, Refusal, same_secret, subscriber};
 use tonic::Status;
 
 use crate::Gateway;
@@ -122,7 +122,7 @@ impl Gateway {
         token.zip(shown).is_some_and(|(token, shown)| same_secret(token.as_bytes(), shown.as_bytes()))
     }
 
-    /// The nearest address that is not one of our proxies. With IPv6, one subscriber has a whole /64.
+    /// The nearest address that is not one of our proxies.
     pub(crate) fn client(&self, peer: IpAddr, headers: &HeaderMap) -> IpAddr {
         let is_proxy = |address: &IpAddr| self.settings.trusted_proxies.iter().any(|proxies| proxies.contains(address));
         let lines = headers.get_all("x-forwarded-for").iter().map(|line| line.to_str().unwrap_or_default());
@@ -135,9 +135,6 @@ impl Gateway {
         while let Some(hop) = is_proxy(&client).then(|| hops.next()).flatten() {
             client = hop.to_canonical();
         }
-        match client {
-            IpAddr::V6(address) => Ipv6Addr::from_bits(address.to_bits() >> 64 << 64).into(),
-            address => address,
-        }
+        subscriber(client)
     }
 }

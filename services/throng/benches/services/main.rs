@@ -1,5 +1,6 @@
-//! Times the services. `cargo bench --bench services [boards] [matching] [joining] [progress]`.
+//! Times the services. `cargo bench --bench services [boards] [matching] [joining] [progress] [floods]`.
 
+mod floods;
 mod progress;
 #[allow(dead_code)]
 #[path = "../../tests/suite/support/mod.rs"]
@@ -208,6 +209,9 @@ async fn main() {
     if wanted("progress") {
         progress::run("SQLite", true).await;
         progress::run("PostgreSQL", false).await;
+    }
+    if wanted("floods") {
+        floods::run().await;
     }
     if wanted("boards") {
         boards("SQLite", true).await;

@@ -17,6 +17,7 @@ mod decoders;
 mod deployment;
 mod engine;
 mod faults;
+mod floods;
 mod hexes;
 mod https;
 mod layering;
