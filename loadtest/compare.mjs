@@ -15,9 +15,15 @@ const HEADLINE = [
   { players: 500, profile: 'busy', servers: ['colyseus', 'ws', 'webtransport', 'websocket'] },
   { players: 500, profile: 'calm', servers: ['colyseus', 'webtransport'] },
 ];
-const WIDE = ['melee', 'cells', 'snakes', 'hexes'].flatMap((game) =>
-  [[20, 1], [200, 1], [2000, 1], [2000, 200]].map(([players, rooms]) => ({ game, players, rooms, servers: PATHS })),
+const CROWDS = [[20, 1], [200, 1], [2000, 1], [2000, 200]];
+/** The size of a match is the game's to say, and these need their own bots. */
+const MATCHES = ['team-melee', 'bubbles'].flatMap((game) =>
+  [20, 200, 2000].map((players) => ({ game, players, rooms: 0, profile: 'bot', warmUp: 8 })),
 );
+const ARENAS = ['melee', 'cells', 'snakes', 'hexes', 'seance'].flatMap((game) =>
+  CROWDS.map(([players, rooms]) => ({ game, players, rooms })),
+);
+const WIDE = [...ARENAS, ...MATCHES].map((comparison) => ({ ...comparison, servers: PATHS }));
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
@@ -84,7 +90,7 @@ for (let turn = 0; turn < turns; turn++) {
 const tables = comparisons.map(({ game = 'The reference crowd', players, rooms, profile, servers }, at) => {
   const table = Object.fromEntries(servers.map((server) => [server, summarise(runs[at][server], players)]));
   for (const row of Object.values(table)) row.times = round(table[servers[0]].cpu / row.cpu);
-  console.log(`${game}: ${players} ${profile} players in ${rooms === 1 ? 'one room' : `${rooms} rooms`}`);
+  console.log(`${game}: ${players} ${profile} players in ${['matches', 'one room'][rooms] ?? `${rooms} rooms`}`);
   console.table(table);
   return table;
 });

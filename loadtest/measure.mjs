@@ -72,7 +72,8 @@ function loopbackBytes() {
 }
 
 function settings(path, { game, players, rooms, profile }) {
-  const room = `frame_every_tick = ${path === 'every-tick'}\ncapacity = ${Math.ceil(players / rooms)}`;
+  const size = rooms > 0 ? `capacity = ${Math.ceil(players / rooms)}` : 'fill_seconds = 2';
+  const room = `frame_every_tick = ${path === 'every-tick'}\n${size}`;
   // The fallen start again far off, so a pile that fights never fills.
   const crowd = profile === 'pileup' ? REFERENCE_CROWD.replace(/^damage = 25/m, 'damage = 0') : REFERENCE_CROWD;
   return game ? `[games.${game}.room]\nbots = 0\n${room}` : crowd.replace(/^capacity = .*/m, room);

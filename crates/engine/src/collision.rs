@@ -1,5 +1,7 @@
 use crate::{Angle, Entity, EntityId, Found, Rect, Vec2, World};
 
+const JOSTLE_FIRMNESS: f32 = 0.5;
+
 impl World {
     /// The entities that overlap a circle, not counting their trails.
     pub fn within(&self, centre: Vec2, radius: f32) -> Found {
@@ -60,6 +62,16 @@ impl World {
 
     /// Pushes two overlapping entities apart, the larger less, and shoves them on at `bounce` units a second.
     pub fn separate(&mut self, first: EntityId, second: EntityId, bounce: f32) {
+        self.push_apart([first, second], 1.0, bounce);
+    }
+
+    /// As [`Self::separate`], but over a few ticks. A crush then flows and can be predicted, where it would shudder.
+    pub fn jostle(&mut self, first: EntityId, second: EntityId, bounce: f32) {
+        self.push_apart([first, second], JOSTLE_FIRMNESS, bounce);
+    }
+
+    /// `firmness` is the share of the overlap that is undone.
+    fn push_apart(&mut self, [first, second]: [EntityId; 2], firmness: f32, bounce: f32) {
         let (Some(a), Some(b)) = (self.entity(first), self.entity(second)) else { return };
         let offset = b.position - a.position;
         let distance = offset.length();
@@ -72,7 +84,7 @@ impl World {
         for (id, away, other_mass) in [(first, -normal, second_mass), (second, normal, first_mass)] {
             let share = other_mass / (first_mass + second_mass);
             self.edit(id, |entity| {
-                entity.position += away * (overlap * share);
+                entity.position += away * (overlap * firmness * share);
                 // Topping the shove up, not adding to it, keeps a crush from launching anyone.
                 entity.shove += away * (2.0 * bounce * share - entity.shove.dot(away)).clamp(0.0, 2.0 * bounce);
             });

@@ -5,7 +5,7 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 use wide::i16x8;
 
-use crate::{Rect, Vec2};
+use crate::{Rect, Vec2, prefetch};
 
 const MIN_SIDE_CELLS: i32 = 4;
 const LANES: usize = 8;
@@ -115,7 +115,7 @@ impl Grid {
         let (_, [columns, rows]) = self.search(area);
         for row in rows {
             for column in columns.clone() {
-                branches::prefetch_read_data::<_, 0>(self.buckets.as_ptr().wrapping_add(self.slot([column, row])));
+                prefetch(self.buckets.as_ptr().wrapping_add(self.slot([column, row])));
             }
         }
     }

@@ -99,8 +99,9 @@ impl Index {
         }
     }
 
-    pub fn prefetch(&self, area: Rect) {
+    pub fn prefetch(&self, area: Rect, mover_margin: f32) {
         self.grids[0].prefetch(area);
+        self.grids[1].prefetch(area.grown(mover_margin));
     }
 
     /// Visits the indices of all entities in `area`, and of those within `mover_margin` of it that have ever moved.

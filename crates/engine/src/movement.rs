@@ -5,6 +5,8 @@ use crate::{Angle, Entity, EntityId, Movement, Rect, Stat, TICKS_PER_SECOND, Vec
 
 /// Units a second below which a shove is over.
 const SHOVE_FLOOR: f32 = 20.0;
+/// How many movers ahead memory is asked for.
+const LOOK_AHEAD: usize = 6;
 
 /// An avatar's heading one tick on. `rate` is in 1/256 of a turn, and 0 turns at once.
 pub fn turn(heading: Angle, held: Angle, rate: u8, movement: Movement) -> Angle {
@@ -61,12 +63,11 @@ impl World {
 
     pub(crate) fn advance_movers(&mut self) {
         let mut movers = std::mem::take(&mut self.index.movers);
-        movers.retain(|id| {
-            let Some(entity) = self.state.entities.get_mut(*id) else { return false };
+        movers.retain(|id| self.entity(*id).is_some());
+        for (at, id) in movers.iter().enumerate() {
+            movers.get(at + LOOK_AHEAD).inspect(|soon| self.prefetch_around(**soon));
             // One at rest is left alone, as it would be after a restore, when it is no longer listed.
-            if !entity.is_moving() {
-                return true;
-            }
+            let Some(entity) = self.state.entities.get_mut(*id).filter(|entity| entity.is_moving()) else { continue };
             if entity.shove != Vec2::ZERO {
                 entity.position += entity.shove * (1.0 / TICKS_PER_SECOND as f32);
                 let left = entity.shove * SHOVE_KEPT;
@@ -77,16 +78,18 @@ impl World {
                 trail.follow(entity.position, entity.radius);
             }
             self.index.update(*id, entity);
-            // The rules are about to ask what it touches.
-            self.index.prefetch(Rect::square(entity.position, entity.radius));
-            true
-        });
+        }
         self.index.movers = movers;
         if self.descriptor.kinds.iter().any(|kind| kind.solid) {
             for (_, avatar) in self.avatars() {
                 self.keep_out_of_obstacles(avatar);
             }
         }
+    }
+
+    /// Where the index has it, and what the rules are about to ask that it touches.
+    fn prefetch_around(&self, id: EntityId) {
+        self.entity(id).inspect(|entity| self.prefetch_near(Rect::square(entity.position, entity.radius), 0.0));
     }
 
     fn keep_out_of_obstacles(&mut self, id: EntityId) {

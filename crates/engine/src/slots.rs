@@ -10,7 +10,7 @@ use std::marker::PhantomData;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{TICKS_PER_SECOND, Tick};
+use crate::{TICKS_PER_SECOND, Tick, prefetch};
 
 const REUSE_DELAY_TICKS: Tick = 5 * TICKS_PER_SECOND;
 
@@ -132,11 +132,7 @@ impl<T> Slots<T> {
     }
 
     pub fn prefetch(&self, id: Id<T>) {
-        let start = self.slots.as_ptr().wrapping_add(id.index() as usize).cast::<u8>();
-        let size = size_of::<(u32, Option<T>)>();
-        for line in 0..=size.div_ceil(64) {
-            branches::prefetch_read_data::<_, 0>(start.wrapping_add((line * 64).min(size - 1)));
-        }
+        prefetch(self.slots.as_ptr().wrapping_add(id.index() as usize));
     }
 
     pub fn len(&self) -> usize {

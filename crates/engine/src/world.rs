@@ -199,6 +199,11 @@ impl World {
         self.state.players.prefetch(id);
     }
 
+    /// Asks the processor for what [`Self::visit_near`] will soon read.
+    pub fn prefetch_near(&self, area: Rect, mover_margin: f32) {
+        self.index.prefetch(area, mover_margin);
+    }
+
     pub fn entity_at(&self, index: u32) -> Option<(EntityId, &Entity)> {
         self.state.entities.at(index)
     }
@@ -213,7 +218,6 @@ impl World {
     /// Visits the index of every entity whose bounds overlap `area` or, if it has ever moved, come within
     /// `mover_margin` of it. It may visit others too, and the order is not fixed.
     pub fn visit_near(&self, area: Rect, mover_margin: f32, visit: impl FnMut(u32)) {
-        self.index.prefetch(area);
         self.index.candidates(area, mover_margin, visit);
     }
 }

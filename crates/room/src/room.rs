@@ -3,7 +3,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
-use throng_engine::{PlayerId, TICKS_PER_SECOND, Tick, World};
+use throng_engine::{PlayerId, TICKS_PER_SECOND, Tick, World, prefetch};
 use throng_proto::internal::LifeResult;
 use throng_sync::{FrameCounts, Pace, Scene, Workspace};
 
@@ -14,7 +14,9 @@ use crate::rules::Rules;
 use crate::seats::Seat;
 use crate::{ConfiguredGame, LinkId, Output, Timeouts};
 
-const SORTING_TICKS: Tick = 3 * TICKS_PER_SECOND;
+const SORTING_TICKS: Tick = 6 * TICKS_PER_SECOND;
+/// How many viewers each step of making frames runs ahead of the next.
+const STAGGER: usize = 2;
 
 /// What a room keeps besides its world and rules, and saves with them.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -136,12 +138,20 @@ impl Room {
         if self.world.now().is_multiple_of(SORTING_TICKS) {
             self.sort_connections();
         }
-        for at in 0..self.connections.len() {
-            self.connections.get(at + 4).inspect(|later| self.world.prefetch_player(later.player));
-            self.connections.get(at + 2).inspect(|soon| soon.viewer.prefetch(&self.world, soon.player));
-            let Connection { link, player, viewer, last_action } = &mut self.connections[at];
-            let shared = (&mut self.scene, &mut self.workspace);
-            viewer.update(shared, &self.world, *player, *last_action, |frame| out.packet(*link, frame));
+        let Self { connections, world, scene, workspace, .. } = self;
+        for lead in 0..connections.len() + 3 * STAGGER {
+            let behind = |steps: usize| lead.wrapping_sub(steps * STAGGER);
+            prefetch(connections.as_ptr().wrapping_add(lead + STAGGER));
+            connections.get(lead).inspect(|connection| world.prefetch_player(connection.player));
+            if let Some(Connection { player, viewer, .. }) = connections.get_mut(behind(1)) {
+                viewer.aim(scene, world, *player);
+            }
+            if let Some(Connection { player, viewer, .. }) = connections.get_mut(behind(2)) {
+                viewer.catch_up((scene, workspace), world, *player);
+            }
+            if let Some(Connection { link, player, viewer, last_action }) = connections.get_mut(behind(3)) {
+                viewer.send_frames((scene, workspace), world, *player, *last_action, |frame| out.packet(*link, frame));
+            }
         }
         std::mem::take(&mut self.workspace.counts)
     }

@@ -25,6 +25,8 @@ export class Entity {
   trail: Point[] = [];
   /** Its reckoned path from the present picture back to that frame. Kept only while it has a trail. */
   lead: readonly Point[] = [];
+  /** What moved it in the tick of its record, besides its course. */
+  push: Point | undefined;
   private posed = false;
 
   constructor(

@@ -15,6 +15,7 @@ import { Entity } from "./entity";
 import { AT_REST, BITS, type Course, type Entered, type Frame, type Place, plainState } from "./frame";
 import { type Bounds, positionAt, type Track } from "./motion";
 import { parseJson } from "./json";
+import { pushBetween } from "./push";
 import type { Obstacle } from "./steering";
 import { extendTrail, trailFrom } from "./trail";
 import { ahead } from "./units";
@@ -77,6 +78,7 @@ export class Replica {
     for (const entity of this.entities.values()) {
       const position = positionAt(entity.track, shownTick, entity.state.radius, this.arena);
       entity.track = { ...entity.track, ...position, tick: welcome.tick };
+      entity.push = undefined;
     }
     this.unconfirmed = new Set(this.entities.keys());
     this.forgetAtTick = welcome.tick + RESEND_TICKS;
@@ -117,7 +119,7 @@ export class Replica {
     }
     for (const { id, place, course } of frame.moved) {
       const entity = this.entities.get(id);
-      if (entity) entity.track = this.track(place, course);
+      if (entity) this.move(entity, place, course);
     }
     for (const { id, state } of frame.changed) {
       const entity = this.entities.get(id);
@@ -150,7 +152,7 @@ export class Replica {
     const known = this.entities.get(id);
     this.unconfirmed.delete(id);
     if (known?.kind === kind && known.label?.player === label?.player && known.label?.look === label?.look) {
-      Object.assign(known, { track, state, label, trail, stocked });
+      Object.assign(known, { track, state, label, trail, stocked, push: undefined });
     } else {
       this.entities.set(id, Object.assign(new Entity(id, kind, track, state, label), { trail, stocked }));
     }
@@ -163,7 +165,13 @@ export class Replica {
       const steps = Math.round(reckoned[axis] / this.coordinateStep);
       return steps + ahead(low[axis], steps, 8);
     };
-    entity.track = this.track({ x: near("x"), y: near("y") }, { heading, speed: entity.track.speed });
+    this.move(entity, { x: near("x"), y: near("y") }, { heading, speed: entity.track.speed });
+  }
+
+  private move(entity: Entity, place: Place, course: Course): void {
+    const track = this.track(place, course);
+    entity.push = pushBetween(entity.track, track, entity.state.radius, this.arena);
+    entity.track = track;
   }
 
   private extendTrails(): void {

@@ -6,6 +6,7 @@ import type { Frame } from "./frame";
 import { InputSender } from "./input-sender";
 import { type Point, positionAt } from "./motion";
 import { type Handling, Prediction, steeredHeading } from "./prediction";
+import { pushedOn } from "./push";
 import { Replica } from "./replica";
 import { TICK_MS } from "./units";
 
@@ -84,8 +85,13 @@ export class World {
     for (const entity of entities.values()) {
       if (entity === avatar) continue;
       const { track, state } = entity;
-      const after = positionAt(track, tick, state.radius, arena);
-      const before = track.speed === 0 ? after : positionAt(track, tickBefore, state.radius, arena);
+      // Had the push gone on, the newest frame would have said so.
+      const push = track.tick === this.replica.tick ? entity.push : undefined;
+      const after = positionAt(push ? pushedOn(track, push, tick) : track, tick, state.radius, arena);
+      const before =
+        track.speed === 0 && !push
+          ? after
+          : positionAt(push ? pushedOn(track, push, tickBefore) : track, tickBefore, state.radius, arena);
       entity.follow(before, after, track.heading, state.aim, elapsedMs, correctionMs(entity, before, avatar));
       if (state.trailLength !== undefined) entity.lead = [after, ...entity.trail.slice(0, 1)];
     }

@@ -123,7 +123,7 @@ impl Game for Melee {
         for (&id, fighter) in &mut self.fighters {
             for other in world.touching(id) {
                 match world.entity(other).map(|entity| entity.kind) {
-                    Some(kind::FIGHTER) if id < other => world.separate(id, other, settings.fighter.bounce.0),
+                    Some(kind::FIGHTER) if id < other => world.jostle(id, other, settings.fighter.bounce.0),
                     Some(kind::FIGHTER) | None => {}
                     Some(_) => items::pick_up(world, settings, other, id, fighter),
                 }

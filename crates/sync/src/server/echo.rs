@@ -1,9 +1,9 @@
-//! On a link that loses frames, repeats what has just moved in fighting range. The first frame to get
+//! On a link that loses frames, repeats what has just moved in or near fighting range. The first frame to get
 //! through then sets it right, a round trip sooner than a repair would.
 
 use throng_engine::{TICKS_PER_SECOND, Tick, Vec2};
 
-use super::ledger::Debt;
+use super::debts::Debt;
 use super::scene::FIGHTING_RANGE;
 use super::shown::owed;
 use crate::Scene;
@@ -12,6 +12,8 @@ use crate::Scene;
 const WARY_TICKS: Tick = 20 * TICKS_PER_SECOND;
 /// Longer than most bursts of loss.
 const ECHO_TICKS: u16 = 8;
+/// Whoever is this near may be in fighting range before a burst of loss is over.
+const ECHO_RANGE: f32 = 1.5 * FIGHTING_RANGE;
 /// In a crush, frames are frequent and full already.
 const MAX_ECHOES: usize = 8;
 
@@ -39,7 +41,7 @@ impl Echo {
             self.recent.retain(|earlier| earlier.index != debt.index);
             // The player's own avatar is at the camera, and is predicted.
             if self.recent.len() < MAX_ECHOES
-                && position.is_within(FIGHTING_RANGE, camera)
+                && position.is_within(ECHO_RANGE, camera)
                 && !position.is_within(4.0, camera)
             {
                 self.recent.push(*debt);

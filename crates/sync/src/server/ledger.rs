@@ -3,6 +3,7 @@
 use smallvec::SmallVec;
 
 use super::board::ARENA;
+use super::debts::Debt;
 use super::shown::owed;
 use super::viewer::HEARTBEAT_TICKS;
 use super::window::Cuts;
@@ -10,15 +11,6 @@ use crate::wire::ahead;
 
 /// Older frames are forgotten, which bounds what a stalled client costs.
 pub const MAX_IN_FLIGHT: usize = 64;
-
-/// An entity, and what a viewer is or was owed of it.
-#[derive(Clone, Copy, Default)]
-pub struct Debt {
-    pub index: u32,
-    pub owed: u8,
-    /// The low bits of the tick since which it has been owed.
-    pub since: u16,
-}
 
 #[derive(Clone, Copy, Default)]
 struct Entry {

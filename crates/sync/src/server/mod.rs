@@ -1,5 +1,6 @@
 mod board;
 mod changes;
+mod debts;
 mod echo;
 mod ledger;
 pub mod scene;

@@ -1,5 +1,4 @@
-use branches::prefetch_read_data;
-use throng_engine::{Descriptor, Entity, EntityId, PlayerId, Rect, World};
+use throng_engine::{Descriptor, Entity, EntityId, PlayerId, Rect, World, prefetch};
 use throng_proto::v1::Person;
 
 use super::board::Board;
@@ -95,9 +94,7 @@ impl Scene {
         world.take_touched(&mut touched);
         self.changes.clear();
         for (at, index) in touched.iter().enumerate() {
-            touched
-                .get(at + 8)
-                .inspect(|later| prefetch_read_data::<_, 0>(self.shown.as_ptr().wrapping_add(**later as usize)));
+            touched.get(at + 8).inspect(|later| prefetch(self.shown.as_ptr().wrapping_add(**later as usize)));
             if let Some(soon) = touched.get(at + 4).and_then(|soon| self.shown.get(*soon as usize)) {
                 world.prefetch(soon.id);
                 soon.prefetch_detail();

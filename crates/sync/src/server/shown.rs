@@ -1,7 +1,6 @@
 //! One entity as viewers know it.
 
-use branches::prefetch_read_data;
-use throng_engine::{Entity, EntityId, Motion, Rect, TICKS_PER_SECOND, Tick, Vec2, World};
+use throng_engine::{Entity, EntityId, Motion, Rect, TICKS_PER_SECOND, Tick, Vec2, World, prefetch};
 
 use super::changes::NOWHERE;
 use super::scene::{Conventions, DRIFT_LIMIT};
@@ -23,6 +22,8 @@ pub mod owed {
 }
 
 /// Most entities are stock that lies still, and have no detail. That keeps a large world's table small.
+/// Each takes one line of the processor's cache.
+#[repr(align(64))]
 pub struct Shown {
     pub id: EntityId,
     /// A box that holds the entity, and moves in steps.
@@ -76,8 +77,7 @@ impl Shown {
 
     pub fn prefetch_detail(&self) {
         if let Some(detail) = &self.detail {
-            prefetch_read_data::<_, 0>(&raw const detail.origin);
-            prefetch_read_data::<_, 0>(&raw const detail.state);
+            prefetch::<Detail>(&raw const **detail);
         }
     }
 

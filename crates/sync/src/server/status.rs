@@ -1,7 +1,8 @@
 //! What one viewer is owed of `Status`.
 
 use prost::Message;
-use throng_engine::{Player, PlayerId, Rect, Stat, World};
+use smallvec::SmallVec;
+use throng_engine::{EntityId, Player, PlayerId, Rect, Stat, Vec2, World};
 use throng_proto::v1::{Own, OwnEffect, Status};
 
 use super::board::{Board, LEADER_NAMES, NEW_LEADERS, side};
@@ -56,35 +57,48 @@ impl StatusFeed {
             }
         }
 
-        let mut own =
-            Own { score: self.own.score, rank: self.own.rank, thinned: pace == Pace::Thinned, ..Own::default() };
-        own.hud.extend(&player.hud[..player.hud.iter().rposition(|value| *value != 0).map_or(0, |last| last + 1)]);
-        (own.turn_rate, own.private) = (player.turn_rate.into(), player.private.clone());
-        own.view_percent = (player.view_scale * 100.0 + 0.5) as u32;
-        if let Some(avatar) = player.avatar {
-            own.avatar = Some(avatar.index());
-            own.speed = (world.stat(avatar, Stat::SPEED, player.speed) + 0.5) as u32;
-            own.effects.extend(world.effects_on(avatar).take(MAX_EFFECTS).map(|running| OwnEffect {
-                kind: running.effect.kind.into(),
-                start_tick: running.start,
-                end_tick: running.end,
-            }));
-        } else if let Some(followed) = player.following.and_then(|followed| world.player(followed)?.avatar) {
-            own.following = Some(followed.index());
-        } else {
-            (own.camera_x, own.camera_y) = (player.camera.x as i32, player.camera.y as i32);
-        }
-        let happened = own != self.own;
-        if happened {
-            self.own = own;
-            self.owed |= OWN;
-        }
+        let happened = self.follow_player(world, player, pace);
+        self.owed |= if happened { OWN } else { 0 };
         let (scored, rank) = (player.score != self.own.score, if player.is_alive() { board.rank(id) } else { 0 });
         if scored || rank != self.own.rank {
             (self.own.score, self.own.rank) = (player.score, rank);
             self.owed |= TALLY;
         }
         happened || scored
+    }
+
+    /// Brings all of `own` but its tally up to date, and returns whether that changed it.
+    fn follow_player(&mut self, world: &World, player: &Player, pace: Pace) -> bool {
+        let Self { own, .. } = self;
+        let (avatar, idle) = (player.avatar, player.avatar.is_none());
+        let followed = player.following.filter(|_| idle).and_then(|followed| world.player(followed)?.avatar);
+        let camera = if idle && followed.is_none() { player.camera } else { Vec2::ZERO };
+        let speed = avatar.map_or(0.0, |avatar| world.stat(avatar, Stat::SPEED, player.speed));
+        let hud = &player.hud[..player.hud.iter().rposition(|value| *value != 0).map_or(0, |last| last + 1)];
+        let effects: SmallVec<[OwnEffect; MAX_EFFECTS]> = (avatar.into_iter())
+            .flat_map(|avatar| world.effects_on(avatar).take(MAX_EFFECTS))
+            .map(|running| OwnEffect {
+                kind: running.effect.kind.into(),
+                start_tick: running.start,
+                end_tick: running.end,
+            })
+            .collect();
+        // Comparing two empty strings would read from no address, which some processors are very slow to ignore.
+        let told_privately = !(own.private.is_empty() && player.private.is_empty()) && own.private != player.private;
+        if told_privately {
+            own.private.clone_from(&player.private);
+        }
+        told_privately
+            | set(&mut own.thinned, pace == Pace::Thinned)
+            | set(&mut own.turn_rate, player.turn_rate.into())
+            | set(&mut own.view_percent, (player.view_scale * 100.0 + 0.5) as u32)
+            | set(&mut own.avatar, avatar.map(EntityId::index))
+            | set(&mut own.speed, (speed + 0.5) as u32)
+            | set(&mut own.following, followed.map(EntityId::index))
+            | set(&mut own.camera_x, camera.x as i32)
+            | set(&mut own.camera_y, camera.y as i32)
+            | set_all(&mut own.hud, hud)
+            | set_all(&mut own.effects, &effects)
     }
 
     /// Adds what fits to a frame, and returns the parts to send again if it is lost.
@@ -110,10 +124,23 @@ impl StatusFeed {
                 self.owed &= !(1 << part);
             }
         }
-        if frame.add_status(&self.news) {
+        if !self.news.is_empty() && frame.add_status(&self.news) {
             self.news.clear();
         }
         let sent = before & !self.owed;
         if sent & 1 << NEW_LEADERS == 0 { sent } else { sent & !(1 << NEW_LEADERS) | 1 << LEADER_NAMES }
     }
+}
+
+/// Returns whether that changed it.
+fn set<T: PartialEq + Copy>(field: &mut T, value: T) -> bool {
+    std::mem::replace(field, value) != value
+}
+
+fn set_all<T: PartialEq + Copy>(field: &mut Vec<T>, values: &[T]) -> bool {
+    let changed = !field.iter().eq(values);
+    if changed {
+        values.clone_into(field);
+    }
+    changed
 }

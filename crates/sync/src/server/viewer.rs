@@ -1,9 +1,9 @@
-use branches::prefetch_read_data;
-use throng_engine::{Controls, Player, PlayerId, Rect, TICKS_PER_SECOND, Tick, Vec2, World};
+use throng_engine::{Controls, Player, PlayerId, Rect, TICKS_PER_SECOND, Tick, World, prefetch};
 
 use super::changes::{Edges, NOWHERE};
+use super::debts::{self, Debt};
 use super::echo::Echo;
-use super::ledger::{Debt, Ledger, MAX_IN_FLIGHT};
+use super::ledger::{Ledger, MAX_IN_FLIGHT};
 use super::shown::{Shown, owed};
 use super::status::StatusFeed;
 use super::window::{self, Cuts, Wake};
@@ -22,11 +22,14 @@ const STOCK_LEEWAY: f32 = DRIFT_LIMIT + 1.0;
 const BUDGET_BYTES_PER_TICK: i32 = 18_000 / TICKS_PER_SECOND as i32;
 /// Enough for a whole view at once.
 const BURST_BYTES: i32 = 5 * MAX_FRAME_BYTES as i32;
+/// What a frame may carry even if the budget is spent.
+const MIN_FRAME_BYTES: i32 = BUDGET_BYTES_PER_TICK / 2;
 
 /// What one connection has been told, and what it is still owed.
 pub struct Viewer {
     aspect: f32,
     window: Rect,
+    next_window: Rect,
     wake: Wake,
     cuts: Cuts,
     debts: Vec<Debt>,
@@ -46,6 +49,7 @@ impl Viewer {
         Self {
             aspect: 0.0,
             window: NOWHERE,
+            next_window: NOWHERE,
             wake: Wake::default(),
             cuts: Cuts::default(),
             debts: Vec::new(),
@@ -80,20 +84,42 @@ impl Viewer {
         })
     }
 
-    /// Asks the processor for what [`Self::update`] will read. In a large room, waiting for memory is most of its time.
-    pub fn prefetch(&self, world: &World, id: PlayerId) {
-        for ahead in [0, 8] {
-            prefetch_read_data::<_, 0>(self.debts.as_ptr_range().end.wrapping_add(ahead));
+    /// The first of a tick's three steps: finds where the window goes, and asks the processor for what the next
+    /// step reads. A room runs each step a few viewers ahead of the next, so that none waits for memory.
+    pub fn aim(&mut self, scene: &Scene, world: &World, id: PlayerId) {
+        let Some(player) = world.player(id) else { return };
+        prefetch(self.debts.as_ptr());
+        prefetch(self.debts.as_ptr_range().end.cast::<[Debt; 8]>());
+        player.avatar.inspect(|avatar| world.prefetch(*avatar));
+        self.next_window =
+            window::follow(self.window, view(player.camera, self.aspect, player.view_scale), player.speed);
+        window::for_each_difference(self.window, self.next_window, |area| {
+            world.prefetch_near(area.grown(STOCK_LEEWAY), scene.anchor_reach);
+        });
+    }
+
+    /// The second step: takes in the scene's last tick.
+    pub fn catch_up(&mut self, (scene, work): (&Scene, &mut Workspace), world: &World, id: PlayerId) {
+        let Some(player) = world.player(id) else { return };
+        let now = world.now();
+        if self.ledger.lost > 0 {
+            work.counts.lost += std::mem::take(&mut self.ledger.lost);
+            self.echo.note_loss(now);
         }
-        prefetch_read_data::<_, 0>(self.debts.as_ptr());
-        prefetch_read_data::<_, 0>(self.ledger.carried.as_ptr_range().end);
-        if let Some(avatar) = world.player(id).and_then(|player| player.avatar) {
-            world.prefetch(avatar);
+        // First, so that what it asks the processor for has come when the window moves.
+        self.find_crossing(scene, work, world);
+        self.note_changes(scene, work, player, now);
+        self.urgent |= self.status.update(&scene.board, world, (id, player), self.next_window, work.pace);
+        self.move_window(scene, work);
+        self.budget_bytes = (self.budget_bytes + BUDGET_BYTES_PER_TICK).min(BURST_BYTES);
+        if self.is_due(now, work.pace) {
+            prefetch(self.ledger.carried.as_ptr_range().end.cast::<[u32; 16]>());
+            self.debts.iter().for_each(|debt| prefetch(scene.shown.as_ptr().wrapping_add(debt.index as usize)));
         }
     }
 
-    /// Takes in the scene's last tick, and sends the frames that are due, if any.
-    pub fn update(
+    /// The last step: sends the frames that are due, if any.
+    pub fn send_frames(
         &mut self,
         (scene, work): (&mut Scene, &mut Workspace),
         world: &World,
@@ -101,34 +127,19 @@ impl Viewer {
         last_action: u8,
         mut send: impl FnMut(&[u8]),
     ) {
-        let Some(player) = world.player(id) else { return };
-        let now = world.now();
-        if self.ledger.lost > 0 {
-            work.counts.lost += std::mem::take(&mut self.ledger.lost);
-            self.echo.note_loss(now);
-        }
-        self.note_changes(scene, work, player, now);
-        self.follow_camera(scene, work, world, player);
-        self.urgent |= self.status.update(&scene.board, world, (id, player), self.window, work.pace);
-        self.budget_bytes = (self.budget_bytes + BUDGET_BYTES_PER_TICK).min(BURST_BYTES);
-        let patience = match work.pace {
-            Pace::AsNeeded | Pace::EveryTick => PATIENCE_TICKS,
-            Pace::Thinned => HEARTBEAT_TICKS,
-        };
-        if !self.is_due(now, patience, work.pace) {
-            return;
-        }
-
+        let (now, patience) = (world.now(), patience(work.pace));
+        let Some(player) = world.player(id).filter(|_| self.is_due(now, work.pace)) else { return };
         // In an outage each frame carries all that went before it, so the first to get through is enough.
         if self.is_slow() {
             self.ledger.take_back(&mut self.debts, &mut self.status.owed);
         }
         self.repair_side_effects(scene, world);
-        self.debts.iter().for_each(|debt| prefetch_read_data::<_, 0>(&raw const scene.shown[debt.index as usize]));
-        self.merge_debts(&mut work.places, scene.shown.len());
+        let detailed = self.debts.iter().filter(|debt| debt.owed & !(owed::TURN | owed::MOTION) != 0);
+        detailed.for_each(|debt| scene.shown[debt.index as usize].prefetch_detail());
+        debts::merge(&mut self.debts, &mut work.places);
         // A handful surely fits in one frame, and then the order does not matter.
         if self.debts.len() > 48 {
-            self.put_nearest_first(scene, &mut work.ranked, player.camera, now);
+            debts::put_nearest_first(&mut self.debts, &mut work.ranked, scene, player.camera, now);
         }
         work.frame.wide = scene.shown.len() > NARROW_IDS;
         let mut paid = 0;
@@ -137,9 +148,13 @@ impl Viewer {
             cuts.iter().for_each(|cut| work.frame.cut(cut));
             let status_parts = self.status.write(&scene.board, &mut work.frame);
             let unpaid = &self.debts[paid..];
+            // A frame that overspent would leave the next tick without one, and in a crush each tick counts.
+            let allowed = work.frame.bytes().max(self.budget_bytes.max(MIN_FRAME_BYTES) as usize) + 1;
             let count = unpaid
                 .iter()
-                .take_while(|debt| pay(debt, (self.window, patience), world, scene, &mut work.frame))
+                .take_while(|debt| {
+                    work.frame.bytes() < allowed && pay(debt, (self.window, patience), world, scene, &mut work.frame)
+                })
                 .count();
             let header = Header {
                 number: self.ledger.record(now as u16, &unpaid[..count], status_parts, cuts),
@@ -172,8 +187,8 @@ impl Viewer {
         self.ledger.in_flight() >= SLOW_IN_FLIGHT
     }
 
-    fn is_due(&self, now: Tick, patience: Tick, pace: Pace) -> bool {
-        let waited = now - self.last_frame;
+    fn is_due(&self, now: Tick, pace: Pace) -> bool {
+        let (waited, patience) = (now - self.last_frame, patience(pace));
         let waiting = !self.debts.is_empty() || self.status.is_waiting();
         let wanted = self.urgent || (waiting && waited >= patience) || pace == Pace::EveryTick;
         // Most outages are short, and one frame in a heartbeat would be slow to find their end.
@@ -204,23 +219,23 @@ impl Viewer {
         self.urgent |= urgent && work.pace != Pace::Thinned;
     }
 
-    fn follow_camera(&mut self, scene: &Scene, work: &mut Workspace, world: &World, player: &Player) {
-        let (old, new) = (
-            self.window,
-            window::follow(self.window, view(player.camera, self.aspect, player.view_scale), player.speed),
-        );
+    fn find_crossing(&self, scene: &Scene, work: &mut Workspace, world: &World) {
+        work.crossing.clear();
+        window::for_each_difference(self.window, self.next_window, |area| {
+            world.visit_near(area.grown(STOCK_LEEWAY), scene.anchor_reach, |index| {
+                prefetch(scene.shown.as_ptr().wrapping_add(index as usize));
+                work.crossing.push(Debt { index, owed: owed::PRESENCE, since: world.now() as u16 });
+            });
+        });
+    }
+
+    fn move_window(&mut self, scene: &Scene, work: &mut Workspace) {
+        let (old, new) = (self.window, self.next_window);
         if new == old {
             return;
         }
         self.window = new;
         self.cuts.add(self.wake.follow(old, new, scene.conventions.stock_radius()));
-        work.crossing.clear();
-        window::for_each_difference(old, new, |area| {
-            world.visit_near(area.grown(STOCK_LEEWAY), scene.anchor_reach, |index| {
-                prefetch_read_data::<_, 0>(&raw const scene.shown[index as usize]);
-                work.crossing.push(Debt { index, owed: owed::PRESENCE, since: world.now() as u16 });
-            });
-        });
         let mut count = 0;
         for at in 0..work.crossing.len() {
             let Shown { anchor, spot, .. } = scene.shown[work.crossing[at].index as usize];
@@ -247,39 +262,12 @@ impl Viewer {
             }
         });
     }
+}
 
-    /// Leaves one debt for each entity.
-    fn merge_debts(&mut self, places: &mut Vec<u32>, entities: usize) {
-        places.resize(entities, 0);
-        let mut kept = 0;
-        for at in 0..self.debts.len() {
-            let debt = self.debts[at];
-            match &mut places[debt.index as usize] {
-                place @ 0 => {
-                    self.debts[kept] = debt;
-                    kept += 1;
-                    *place = kept as u32;
-                }
-                place => {
-                    let merged = &mut self.debts[*place as usize - 1];
-                    merged.owed |= debt.owed;
-                    merged.since = if ahead(debt.since, merged.since) < 0 { debt.since } else { merged.since };
-                }
-            }
-        }
-        self.debts.truncate(kept);
-        self.debts.iter().for_each(|debt| places[debt.index as usize] = 0);
-    }
-
-    /// What has waited counts as nearer, so that a crowd cannot starve the edge of the view.
-    fn put_nearest_first(&mut self, scene: &Scene, ranked: &mut Vec<(u32, Debt)>, camera: Vec2, now: Tick) {
-        ranked.extend(self.debts.drain(..).map(|debt| {
-            let distance = scene.shown[debt.index as usize].position(scene.coordinate_step()).distance(camera);
-            let waited = f32::from((now as u16).wrapping_sub(debt.since));
-            ((distance / (1.0 + waited / 16.0)).to_bits(), debt)
-        }));
-        ranked.sort_unstable_by_key(|(rank, _)| *rank);
-        self.debts.extend(ranked.drain(..).map(|(_, debt)| debt));
+fn patience(pace: Pace) -> Tick {
+    match pace {
+        Pace::AsNeeded | Pace::EveryTick => PATIENCE_TICKS,
+        Pace::Thinned => HEARTBEAT_TICKS,
     }
 }
 

@@ -80,6 +80,9 @@ pub fn follow(old: Rect, view: Rect, speed: f32) -> Rect {
 
 /// Visits rectangles that between them cover all that is in one window and not in the other.
 pub fn for_each_difference(old: Rect, new: Rect, mut visit: impl FnMut(Rect)) {
+    if old == new {
+        return;
+    }
     if !old.overlaps(new) {
         return [old, new].into_iter().filter(|window| *window != NOWHERE).for_each(visit);
     }

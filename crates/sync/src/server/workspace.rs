@@ -1,6 +1,6 @@
 //! What all the viewers of a room share.
 
-use super::ledger::Debt;
+use super::debts::Debt;
 use crate::wire::frame::FrameWriter;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -28,7 +28,7 @@ pub struct Workspace {
     pub(super) fresh: Vec<Debt>,
     /// What may have crossed the edge of its window, as that moved.
     pub(super) crossing: Vec<Debt>,
-    /// By entity index: one more than its place among the debts being merged, or 0.
+    /// For merging debts, and for ranking them.
     pub(super) places: Vec<u32>,
     pub(super) ranked: Vec<(u32, Debt)>,
 }

@@ -181,7 +181,12 @@ impl FrameWriter {
         &mut self.records
     }
 
+    /// Its size so far, or a little more.
+    pub fn bytes(&self) -> usize {
+        FIXED_BYTES + self.status.len() + self.records.len()
+    }
+
     fn has_room_for(&self, bytes: usize) -> bool {
-        FIXED_BYTES + self.status.len() + self.records.len() + bytes <= MAX_FRAME_BYTES
+        self.bytes() + bytes <= MAX_FRAME_BYTES
     }
 }

@@ -2,6 +2,7 @@
 
 use bytes::{Buf, BufMut, Bytes};
 use quinn_proto::{Connection, Dir, ReadError, Side, StreamId};
+use smallvec::SmallVec;
 use throng_proto::v1::CloseReason;
 use web_transport_proto::{
     Capsule, ConnectError, ConnectRequest, ConnectResponse, Frame, Setting, Settings, SettingsError, StreamUni, VarInt,
@@ -40,7 +41,7 @@ pub struct Session {
     settings_received: bool,
     accepted: bool,
     /// What every datagram starts with: a quarter of the CONNECT stream's id.
-    prefix: Vec<u8>,
+    prefix: SmallVec<[u8; 8]>,
     unsent: Vec<u8>,
 }
 
@@ -176,7 +177,9 @@ impl Session {
                 Err(ConnectError::UnexpectedEnd) => return Ok(()),
                 Err(_) => return Err(CloseReason::Malformed),
                 Ok(_) => {
-                    VarInt::from_u32(id.index() as u32).encode(&mut self.prefix);
+                    let mut prefix = Vec::new();
+                    VarInt::from_u32(id.index() as u32).encode(&mut prefix);
+                    self.prefix = SmallVec::from_slice(&prefix);
                     Role::Connect
                 }
             },

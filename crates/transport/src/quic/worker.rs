@@ -2,6 +2,7 @@ use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
 
 use quinn_proto::{ConnectionEvent, ConnectionHandle, DatagramEvent, Endpoint, Incoming};
+use throng_engine::prefetch;
 use throng_proto::v1::CloseReason;
 use tokio::sync::Semaphore;
 
@@ -52,6 +53,8 @@ pub struct Worker {
     due: Vec<Option<Instant>>,
     handshaking: Vec<LinkId>,
     datagrams: Vec<Datagram>,
+    /// One batch of packets, by connection handle.
+    routed: Vec<(usize, ConnectionEvent)>,
     scratch: Vec<u8>,
     schedule: Schedule,
 }
@@ -64,7 +67,7 @@ impl Worker {
         reception: Arc<dyn Reception>,
         limits: Limits,
     ) -> Self {
-        let (peers, set_aside, due, handshaking, datagrams, scratch) = Default::default();
+        let (peers, set_aside, due, handshaking, datagrams, routed, scratch) = Default::default();
         let own = workers[number].clone();
         Self {
             // The worker outlives every room, except at exit.
@@ -82,6 +85,7 @@ impl Worker {
             due,
             handshaking,
             datagrams,
+            routed,
             scratch,
         }
     }
@@ -96,7 +100,11 @@ impl Worker {
             for command in first.into_iter().chain(commands.try_iter().take(MAX_COMMANDS_AT_ONCE)) {
                 match command {
                     Command::Send(batch) => self.send(&batch),
-                    Command::Stray(datagram, _permit) => self.receive(datagram, Instant::now()),
+                    Command::Stray(datagram, _permit) => {
+                        let now = Instant::now();
+                        self.route(datagram, now);
+                        self.deliver(now);
+                    }
                     Command::Stop => return self.stop(),
                 }
             }
@@ -125,7 +133,8 @@ impl Worker {
         let behind = loop {
             let more = self.socket.receive(&mut datagrams);
             let now = Instant::now();
-            datagrams.drain(..).for_each(|datagram| self.receive(datagram, now));
+            datagrams.drain(..).for_each(|datagram| self.route(datagram, now));
+            self.deliver(now);
             if !more || now >= give_up {
                 break more;
             }
@@ -134,7 +143,8 @@ impl Worker {
         behind
     }
 
-    fn receive(&mut self, datagram: Datagram, now: Instant) {
+    /// Finds whom a packet is for.
+    fn route(&mut self, datagram: Datagram, now: Instant) {
         let elsewhere = addressee(&datagram.bytes).filter(|worker| *worker != self.number);
         if let Some(worker) = elsewhere.and_then(|worker| self.workers.get(worker)) {
             if let Ok(permit) = self.strays.clone().try_acquire_owned() {
@@ -150,16 +160,33 @@ impl Worker {
                 {
                     return aside.push(event);
                 }
-                let Some(peer) = self.catch_up(slot, now) else { return };
-                peer.receive(event, now);
-                if !peer.can_wait() {
-                    self.due[slot] = Some(now);
-                }
+                self.routed.push((slot, event));
             }
             Some(DatagramEvent::NewConnection(incoming)) => self.accept(incoming, now),
             Some(DatagramEvent::Response(transmit)) => self.socket.send(&transmit, &self.scratch),
             None => {}
         }
+    }
+
+    fn deliver(&mut self, now: Instant) {
+        let mut routed = std::mem::take(&mut self.routed);
+        let mut events = routed.drain(..);
+        while let Some((slot, event)) = events.next() {
+            events.as_slice().first().inspect(|(next, _)| self.prefetch(*next));
+            let Some(peer) = self.catch_up(slot, now) else { continue };
+            peer.receive(event, now);
+            if !peer.can_wait() {
+                self.due[slot] = Some(now);
+            }
+        }
+        drop(events);
+        self.routed = routed;
+    }
+
+    /// Waiting for a connection's state to come from memory takes longer than all that is done with it.
+    fn prefetch(&self, slot: usize) {
+        self.peers[slot].iter().for_each(|peer| prefetch::<Peer>(&raw const **peer));
+        self.set_aside[slot].iter().flatten().for_each(|event| prefetch(event));
     }
 
     fn catch_up(&mut self, slot: usize, now: Instant) -> Option<&mut Peer> {
@@ -196,7 +223,9 @@ impl Worker {
     }
 
     fn send(&mut self, batch: &[(LinkId, Outbound)]) {
-        for run in batch.chunk_by(|a, b| a.0 == b.0) {
+        let mut runs = batch.chunk_by(|a, b| a.0 == b.0).peekable();
+        while let Some(run) = runs.next() {
+            runs.peek().inspect(|next| self.prefetch(slot(next[0].0)));
             let (link, now) = (run[0].0, Instant::now());
             if let Some(peer) = self.peers[slot(link)].as_mut().filter(|peer| peer.link == link) {
                 run.iter().for_each(|(_, outbound)| peer.send(outbound, now));

@@ -220,6 +220,9 @@ fn a_pile_up_stays_within_the_budget_and_the_nearest_stay_right() {
     table.run(150);
     let bytes: usize = table.client(client).frames.iter().map(Vec::len).sum();
     assert!((80_000..100_000).contains(&bytes), "{bytes} bytes in 5 s");
+    let frames = table.client(client).frames.len();
+    table.run(30);
+    assert_eq!(table.client(client).frames.len() - frames, 30, "the budget is spread over every tick");
 
     while table.client(client).replica.tick != table.room.world().now() {
         table.tick();
