@@ -5,10 +5,10 @@ import { clamp } from "../../client/units";
 import type { KnockOut } from "../../gen/throng/v1/play_pb";
 import { type Item, Slot } from "../../gen/throng/v1/progress_pb";
 import type { Camera } from "../render/camera";
+import { WHITE } from "../render/colours";
 import type { Attire, Moment } from "../render/game-art";
-import { textureOf } from "../render/piece";
+import { Quads } from "../render/quads";
 import { quality } from "../render/quality";
-import { SpritePool } from "../render/sprite-pool";
 import {
   BURST_MS,
   type Disc,
@@ -43,8 +43,7 @@ interface Wearer {
 
 /** Draws what the players in an arena wear. Its layer lies beneath them all, so it can hide none of them. */
 export class Adornments {
-  private readonly sprites = new SpritePool();
-  readonly layer = this.sprites.layer;
+  readonly layer = new Quads();
 
   private readonly wearers = new WeakMap<Entity, Wearer>();
   private readonly sightings = new Map<number, { at: Disc; outfit: Outfit; atMs: number }>();
@@ -92,7 +91,7 @@ export class Adornments {
     for (const { item, at, atMs } of this.bursts) putBurst(this.put, item, at, Math.max(nowMs - atMs, 0));
     for (const { skin, at, reach } of this.wreaths) putWreath(this.put, skin, at, reach, nowMs, tails);
     this.wreaths = [];
-    this.sprites.finish();
+    this.layer.finish();
     for (const [player, { atMs }] of this.sightings) if (nowMs - atMs > REMEMBERED_MS) this.sightings.delete(player);
   }
 
@@ -114,10 +113,6 @@ export class Adornments {
   private readonly put: Put = (art, x, y, radius, angle, alpha) => {
     const scale = radius / MOTIF_RADIUS;
     // A floor on the detail spares a piece that shrinks away a texture for each halving.
-    const sprite = this.sprites.next(textureOf(art, Math.max(scale * this.camera.pixelsPerUnit, 2)));
-    sprite.position.set(x, y);
-    sprite.scale.set(scale);
-    sprite.rotation = angle;
-    sprite.alpha = clamp(alpha, 0, 1);
+    this.layer.draw(art, Math.max(scale * this.camera.pixelsPerUnit, 2), WHITE, alpha).at(x, y, angle, scale);
   };
 }

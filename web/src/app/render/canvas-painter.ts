@@ -1,12 +1,21 @@
-import { type Container, Matrix, Mesh, Sprite, Texture } from "pixi.js";
+import { type BoundsData, type Container, Matrix, Mesh, Sprite, Texture } from "pixi.js";
 import { context2d } from "../dom";
-import { css, WHITE } from "./colours";
+import { css, multiply, WHITE } from "./colours";
 import type { Painter } from "./painter";
+import { Quads } from "./quads";
 
 /** Tinted copies are all dropped when they come to this many pixels. */
 const MAX_TINTED_PIXELS = 16_000_000;
 /** What a copy counts for at least, since a canvas costs more than its pixels. */
 const LEAST_PIXELS = 8000;
+
+interface View {
+  texture: Texture;
+  bounds: BoundsData;
+  blendMode: string;
+}
+
+const placed = new Matrix();
 
 /**
  * Draws sprites where there is no WebGL. Pixi's own canvas renderer has no meshes, and keeps a copy of a texture
@@ -44,19 +53,23 @@ export class CanvasPainter implements Painter {
     const transform = (this.transforms[depth + 1] ??= new Matrix()).appendFrom(node.localTransform, parent);
     const [tint, alpha] = [multiply(parentTint, node.tint), parentAlpha * node.alpha];
     if (node instanceof Sprite || node instanceof Mesh) this.draw(node as Sprite | Mesh, transform, tint, alpha);
+    else if (node instanceof Quads) {
+      for (const quad of node.shown) this.draw(quad, placed.appendFrom(quad.transform, transform), quad.tint, quad.alpha);
+    }
     if (node.sortableChildren) node.sortChildren();
     for (const child of node.children) this.visit(child, depth + 1, tint, alpha);
   }
 
   /** A mesh is drawn as its texture, stretched over its bounds. */
-  private draw(view: Sprite | Mesh, { a, b, c, d, tx, ty }: Matrix, tint: number, alpha: number): void {
+  private draw(view: View, { a, b, c, d, tx, ty }: Matrix, tint: number, alpha: number): void {
     const { context } = this;
-    const { x, y, width, height } = view.bounds;
+    const { minX: x, minY: y, maxX, maxY } = view.bounds;
+    const [width, height] = [maxX - x, maxY - y];
     const image: unknown = view.texture.source.resource;
     context.setTransform(a, b, c, d, tx, ty);
     context.globalAlpha = alpha;
     context.globalCompositeOperation = view.blendMode === "add" ? "lighter" : "source-over";
-    if (view.texture === Texture.WHITE) {
+    if (view.texture.source === Texture.WHITE.source) {
       context.fillStyle = css(tint);
       context.fillRect(x, y, width, height);
     } else if (image instanceof HTMLCanvasElement) {
@@ -90,10 +103,4 @@ function tintedCopy(image: HTMLCanvasElement, tint: number): HTMLCanvasElement {
     context.drawImage(image, 0, 0);
   }
   return context.canvas;
-}
-
-function multiply(a: number, b: number): number {
-  if (a === WHITE) return b;
-  const channel = (shift: number) => ((((a >> shift) & 0xff) * ((b >> shift) & 0xff)) / 0xff) << shift;
-  return channel(16) | channel(8) | channel(0);
 }

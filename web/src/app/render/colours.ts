@@ -38,6 +38,13 @@ export function mix(from: number, to: number, share: number): number {
   return channel(16) | channel(8) | channel(0);
 }
 
+/** One tint seen through another. */
+export function multiply(a: number, b: number): number {
+  if (a === WHITE) return b;
+  const channel = (shift: number) => ((((a >> shift) & 0xff) * ((b >> shift) & 0xff)) / 0xff) << shift;
+  return channel(16) | channel(8) | channel(0);
+}
+
 export function css(colour: number): string {
   return `#${colour.toString(16).padStart(6, "0")}`;
 }

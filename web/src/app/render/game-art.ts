@@ -10,6 +10,7 @@ import type { Crowd } from "./crowd";
 import type { Drawing } from "./drawing";
 import type { LessonStep } from "./lesson";
 import type { Particles } from "./particles";
+import type { Quads } from "./quads";
 import type { ScreenMaker } from "./screen";
 
 /** Where the app gets each game's art. */
@@ -56,11 +57,10 @@ export interface SceneryArt {
   outside: string;
 }
 
-/** From bottom to top. All are in world units. */
+/** For sprites that last from one picture to the next. From bottom to top, in world units. */
 export interface Layers {
   floor: Container;
   actors: Container;
-  labels: Container;
 }
 
 /** The picture that is being drawn. */
@@ -73,6 +73,8 @@ export interface Moment {
   camera: Camera;
   crowd: Crowd;
   particles: Particles;
+  /** For what is laid out anew in each picture. Each lies over the layer of its name, and the labels over everything. */
+  quads: Record<keyof Layers | "labels", Quads>;
 }
 
 /** How a figure wears its player's skin. Its outline, heading and team must stay as plain as without one. */
@@ -92,5 +94,5 @@ export interface Figure {
   act?(action: number, nowMs: number): void;
   /** Called before `destroy`, if the entity came to an end where the player could see it. */
   vanish?(moment: Moment): void;
-  destroy(): void;
+  destroy?(): void;
 }

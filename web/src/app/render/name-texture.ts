@@ -35,7 +35,7 @@ export function nameTexture(label: Label | undefined, viewer: Replica, resolutio
   context.strokeText(name, PADDING, 16, MAX_NAME_WIDTH);
   context.fillText(name, PADDING, 16, MAX_NAME_WIDTH);
   if (label?.bot) drawBotTag(context, nameWidth + 2 * PADDING + 1);
-  return new Texture({ source: new CanvasSource({ resource: canvas, resolution }) });
+  return new Texture({ source: new CanvasSource({ resource: canvas, resolution }), defaultAnchor: { x: 0.5, y: 0.5 } });
 }
 
 function drawEmblem(context: CanvasRenderingContext2D, { path, colour }: Emblem): void {

@@ -1,10 +1,11 @@
-import { Container, Sprite } from "pixi.js";
+import type { Texture } from "pixi.js";
 import type { Point } from "../../client/motion";
 import { TURN } from "../../client/units";
 import { reducedMotion } from "../dom";
 import type { Camera } from "./camera";
 import type { Drawing } from "./drawing";
 import { textureOf } from "./piece";
+import { Quads } from "./quads";
 import { quality } from "./quality";
 
 /** Beyond this, new particles are skipped. */
@@ -26,7 +27,8 @@ export interface Burst {
 }
 
 interface Particle {
-  sprite: Sprite;
+  texture: Texture;
+  tint: number | undefined;
   burst: Burst;
   origin: Point;
   angle: number;
@@ -36,9 +38,8 @@ interface Particle {
 }
 
 export class Particles {
-  readonly layer = new Container();
+  readonly layer = new Quads();
   private live: Particle[] = [];
-  private readonly spare: Sprite[] = [];
 
   constructor(private readonly camera: Camera) {}
 
@@ -49,13 +50,9 @@ export class Particles {
     const share = reducedMotion.matches && burst.distance > 0 ? 0 : quality.detail.particles;
     const count = Math.min(Math.ceil(burst.count * share), MAX_PARTICLES * share - this.live.length);
     for (let index = 0; index < count; index++) {
-      const sprite = this.spare.pop() ?? this.layer.addChild(new Sprite());
-      sprite.texture = texture;
-      if (texture.defaultAnchor) sprite.anchor.copyFrom(texture.defaultAnchor);
-      sprite.tint = burst.tints?.[index % burst.tints.length] ?? 0xffffff;
-      sprite.visible = true;
       this.live.push({
-        sprite,
+        texture,
+        tint: burst.tints?.[index % burst.tints.length],
         burst,
         size,
         origin: { x, y },
@@ -67,22 +64,17 @@ export class Particles {
   }
 
   update(elapsedMs: number): void {
-    this.live = this.live.filter((particle) => {
-      particle.ageMs += elapsedMs;
-      const alive = particle.ageMs < particle.burst.lifeMs;
-      if (alive) place(particle);
-      else this.spare.push(Object.assign(particle.sprite, { visible: false }));
-      return alive;
-    });
+    this.live = this.live.filter((particle) => (particle.ageMs += elapsedMs) < particle.burst.lifeMs);
+    for (const particle of this.live) put(this.layer, particle);
+    this.layer.finish();
   }
 }
 
-function place({ sprite, burst, origin, angle, distance, size, ageMs }: Particle): void {
+function put(layer: Quads, { texture, tint, burst, origin, angle, distance, size, ageMs }: Particle): void {
   const age = ageMs / burst.lifeMs;
   const flown = 1 - (1 - age) ** 3;
   const [startScale, endScale] = burst.scale;
-  sprite.position.set(origin.x + Math.cos(angle) * distance * flown, origin.y + Math.sin(angle) * distance * flown);
-  sprite.rotation = angle + (burst.spin ?? 0) * flown;
-  sprite.scale.set((startScale + (endScale - startScale) * flown) * size);
-  sprite.alpha = Math.min(2.2 * (1 - age), 1);
+  const [x, y] = [origin.x + Math.cos(angle) * distance * flown, origin.y + Math.sin(angle) * distance * flown];
+  const scale = (startScale + (endScale - startScale) * flown) * size;
+  layer.put(texture, tint, 2.2 * (1 - age)).at(x, y, angle + (burst.spin ?? 0) * flown, scale);
 }

@@ -1,35 +1,30 @@
-import { CanvasSource, type Container, Sprite, Texture } from "pixi.js";
+import { CanvasSource, Sprite, Texture } from "pixi.js";
 import { clamp } from "../../client/units";
 import { type Drawing, paint } from "./drawing";
 
 const MAX_TEXTURE_SIDE = 2048;
-const baked = new WeakMap<Drawing, Map<number, Texture>>();
+const LEAST_LEVEL = -1;
+/** Each drawing's textures, from the least level up to the finest that it can have. */
+const baked = new WeakMap<Drawing, (Texture | undefined)[]>();
 
 /**
  * A drawing as a texture with at least `pixelsPerUnit` of detail. It is painted once for each
  * doubling, so art stays sharp at any size while a crowd is still only a few batches of quads.
  */
 export function textureOf(art: Drawing, pixelsPerUnit: number): Texture {
-  const { x, y, width, height } = art.box;
-  const finest = Math.floor(Math.log2(MAX_TEXTURE_SIDE / Math.max(width, height)));
-  const level = clamp(Math.ceil(Math.log2(pixelsPerUnit)), -1, finest);
-  const levels = baked.get(art) ?? new Map<number, Texture>();
-  baked.set(art, levels);
-  let texture = levels.get(level);
-  if (!texture) {
-    const resolution = 2 ** level;
-    const source = new CanvasSource({ resource: paint(art, resolution), resolution });
-    texture = new Texture({ source, defaultAnchor: { x: -x / width, y: -y / height } });
-    levels.set(level, texture);
+  let textures = baked.get(art);
+  if (!textures) {
+    const finest = Math.floor(Math.log2(MAX_TEXTURE_SIDE / Math.max(art.box.width, art.box.height)));
+    baked.set(art, (textures = Array.from({ length: finest - LEAST_LEVEL + 1 }, () => undefined)));
   }
-  return texture;
+  const index = clamp(Math.ceil(Math.log2(pixelsPerUnit)) - LEAST_LEVEL, 0, textures.length - 1);
+  return (textures[index] ??= bake(art, 2 ** (index + LEAST_LEVEL)));
 }
 
-/** Pixi visits a hidden child for every picture, so in a crowd it pays to take it out. `zIndex` keeps the order. */
-export function attach(parent: Container, child: Container, shown: boolean): void {
-  if (shown === (child.parent !== null)) return;
-  if (shown) parent.addChild(child);
-  else parent.removeChild(child);
+function bake(art: Drawing, resolution: number): Texture {
+  const { x, y, width, height } = art.box;
+  const source = new CanvasSource({ resource: paint(art, resolution), resolution });
+  return new Texture({ source, defaultAnchor: { x: -x / width, y: -y / height } });
 }
 
 /** A sprite of a drawing, in the drawing's units. It is blank until it is first sharpened. */

@@ -10,6 +10,7 @@ import { Crowd } from "./crowd";
 import type { Figure, GameArt, Layers, Moment } from "./game-art";
 import { createPainter, type Painter } from "./painter";
 import { Particles } from "./particles";
+import { Quads } from "./quads";
 import { quality } from "./quality";
 import { Scenery } from "./scenery";
 
@@ -24,7 +25,8 @@ const STILL_REDRAW_MS = 500;
 export class Stage {
   readonly camera = new Camera();
 
-  private readonly layers: Layers = { floor: new Container(), actors: new Container(), labels: new Container() };
+  private readonly layers: Layers = { floor: new Container(), actors: new Container() };
+  private readonly quads: Moment["quads"] = { floor: new Quads(), actors: new Quads(), labels: new Quads() };
   private readonly particles = new Particles(this.camera);
   private readonly crowd = new Crowd();
   private readonly adornments: Adornments;
@@ -46,9 +48,10 @@ export class Stage {
   ) {
     this.scenery = new Scenery(art.scenery);
     this.adornments = new Adornments(this.camera, progress);
-    const { floor, actors, labels } = this.layers;
-    world.addChild(this.scenery.layer, floor, this.adornments.layer, actors, this.particles.layer, labels);
-    for (const layer of [floor, actors, labels]) painter.isolate?.(layer);
+    const { layers, quads, adornments, particles } = this;
+    world.addChild(this.scenery.layer, layers.floor, quads.floor, adornments.layer);
+    world.addChild(layers.actors, quads.actors, particles.layer, quads.labels);
+    for (const layer of [layers.floor, layers.actors]) painter.isolate?.(layer);
   }
 
   setArt(art: GameArt): void {
@@ -70,12 +73,12 @@ export class Stage {
 
   /** How many sprites of cosmetics are in the picture. */
   get adornmentCount(): number {
-    return this.adornments.layer.children.filter(({ visible }) => visible).length;
+    return this.adornments.layer.shown.length;
   }
 
   draw(replica: Replica, nowMs: number): void {
     const elapsedMs = this.begin(nowMs);
-    const { camera, crowd, particles } = this;
+    const { camera, crowd, particles, quads } = this;
     const { own } = replica;
     const subject = replica.avatar ?? replica.followed;
     const catchingUp = elapsedMs > STALE_PICTURE_MS || replica !== this.drawnReplica;
@@ -86,7 +89,7 @@ export class Stage {
     this.drawnReplica = replica;
     const isPlayer = (entity: Entity) => entity.label && this.figures.get(entity)?.attire !== false;
     crowd.count(() => [...replica.entities.values()].filter(isPlayer), camera, nowMs);
-    this.updateFigures({ nowMs, elapsedMs, catchingUp, replica, camera, crowd, particles });
+    this.updateFigures({ nowMs, elapsedMs, catchingUp, replica, camera, crowd, particles, quads });
     this.finish(elapsedMs);
   }
 
@@ -101,7 +104,7 @@ export class Stage {
   }
 
   private clearFigures(): void {
-    for (const figure of this.figures.values()) figure?.destroy();
+    for (const figure of this.figures.values()) figure?.destroy?.();
     this.figures.clear();
     this.adornments.clear();
     this.drawnReplica = undefined;
@@ -112,7 +115,7 @@ export class Stage {
     for (const [entity, figure] of this.figures) {
       if (entities.get(entity.id) === entity) continue;
       if (entity.gone && !moment.catchingUp && this.camera.sees(entity.drawn, -EDGE_UNITS)) figure?.vanish?.(moment);
-      figure?.destroy();
+      figure?.destroy?.();
       this.figures.delete(entity);
     }
     for (const entity of entities.values()) {
@@ -141,6 +144,7 @@ export class Stage {
 
   private finish(elapsedMs: number): void {
     const { camera } = this;
+    for (const layer of Object.values(this.quads)) layer.finish();
     this.particles.update(elapsedMs);
     this.adornments.finish(this.drawnAtMs);
     this.scenery.update(camera, this.drawnReplica?.arena, elapsedMs);

@@ -13,7 +13,7 @@ import { Arrival, pop } from "../render/pops";
 import { speaker } from "../sound/speaker";
 import { CUES } from "../sound/tones";
 import { ART_RADIUS, FACE, OWNER_RING } from "./shapes";
-import { TrailLine } from "./trail-line";
+import { drawTrail } from "./trail-line";
 
 const HURT_MS = 160;
 const HURT_TINT = 0xff7a6b;
@@ -47,14 +47,13 @@ export class StockFigure implements Figure {
   private readonly plate: NamePlate | undefined;
   private readonly arrival: Arrival;
   private readonly colour: number;
-  private trail: TrailLine | undefined;
   private bar: number | undefined;
   private hurtAtMs = -Infinity;
 
   constructor(
     private readonly entity: Entity,
     private readonly costume: Costume,
-    private readonly layers: Layers,
+    layers: Layers,
     moment: Moment,
   ) {
     const { look } = costume;
@@ -64,7 +63,7 @@ export class StockFigure implements Figure {
     this.root.zIndex = (look.named ? 1 : -1) - entity.kind / 1000;
     layers.floor.addChild(this.underfoot);
     layers.actors.addChild(this.root);
-    if (look.named || look.bar !== undefined) this.plate = new NamePlate(entity, layers.labels, moment, look.named);
+    if (look.named || look.bar !== undefined) this.plate = new NamePlate(entity, look.named);
     this.arrival = new Arrival(moment);
   }
 
@@ -73,9 +72,8 @@ export class StockFigure implements Figure {
     const { drawn } = entity;
     const { camera, nowMs } = moment;
     this.noticeHurt(moment);
-    this.layTrail(moment);
+    drawTrail(entity.drawnTrail(), drawn.radius, this.colour, moment);
     root.visible = underfoot.visible = camera.sees(drawn, 2 * drawn.radius + MARGIN);
-    if (plate) plate.visible = root.visible;
     if (!root.visible) return;
 
     const scale = drawn.radius / ART_RADIUS;
@@ -89,7 +87,7 @@ export class StockFigure implements Figure {
     for (const piece of this.aimed) piece.rotation = drawn.aim;
     root.tint = nowMs - this.hurtAtMs < HURT_MS ? HURT_TINT : WHITE;
     this.pieces.sharpen(scale * camera.pixelsPerUnit);
-    plate?.update(this.bar, drawn.radius * 1.45 + 8, moment);
+    plate?.draw(this.bar, drawn.radius * 1.45 + 8, moment);
   }
 
   vanish(moment: Moment): void {
@@ -99,7 +97,7 @@ export class StockFigure implements Figure {
   }
 
   destroy(): void {
-    for (const part of [this.root, this.underfoot, this.trail?.root]) part?.destroy({ children: true });
+    for (const part of [this.root, this.underfoot]) part.destroy({ children: true });
     this.plate?.destroy();
   }
 
@@ -129,14 +127,5 @@ export class StockFigure implements Figure {
       speaker.playAt(CUES.hurt, this.entity.drawn, camera);
     }
     this.bar = bar;
-  }
-
-  private layTrail({ camera }: Moment): void {
-    if (!this.trail) {
-      if (this.entity.state.trailLength === undefined) return;
-      this.trail = new TrailLine(this.colour);
-      this.layers.floor.addChild(this.trail.root);
-    }
-    this.trail.lay(this.entity.drawnTrail(), this.entity.drawn.radius, camera);
   }
 }

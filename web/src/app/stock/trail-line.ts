@@ -1,46 +1,27 @@
-import { Container, Texture } from "pixi.js";
 import type { Point } from "../../client/motion";
-import type { Camera } from "../render/camera";
 import { BLACK, mix } from "../render/colours";
-import { textureOf } from "../render/piece";
+import type { Moment } from "../render/game-art";
 import { DROP } from "../render/pops";
-import { SpritePool } from "../render/sprite-pool";
+import { STRIP } from "../render/quads";
 
 const DROP_RADIUS = 15;
 /** The share of the width that is not outline. */
 const CORE = 0.84;
 
 /** A thick, outlined line with round joints. Only the part on the screen is laid out. */
-export class TrailLine {
-  readonly root = new Container();
-  private readonly outline = new SpritePool();
-  private readonly core = new SpritePool();
-
-  constructor(colour: number) {
-    this.root.addChild(this.outline.layer).tint = mix(colour, BLACK, 0.62);
-    this.root.addChild(this.core.layer).tint = mix(colour, BLACK, 0.12);
-  }
-
-  lay(path: readonly Point[], radius: number, camera: Camera): void {
-    stroke(this.outline, path, radius, camera);
-    stroke(this.core, path, radius * CORE, camera);
-  }
+export function drawTrail(path: readonly Point[], radius: number, colour: number, moment: Moment): void {
+  stroke(path, radius, mix(colour, BLACK, 0.62), moment);
+  stroke(path, radius * CORE, mix(colour, BLACK, 0.12), moment);
 }
 
-function stroke(pool: SpritePool, path: readonly Point[], radius: number, camera: Camera): void {
-  const joint = textureOf(DROP, (radius / DROP_RADIUS) * camera.pixelsPerUnit);
+function stroke(path: readonly Point[], radius: number, tint: number, { camera, quads: { floor } }: Moment): void {
+  const scale = radius / DROP_RADIUS;
   path.forEach((to, index) => {
     const from = path[index - 1];
     if (!from) return;
     const length = Math.hypot(to.x - from.x, to.y - from.y);
     if (!camera.sees(to, length + radius)) return;
-    const stretch = pool.next(Texture.WHITE);
-    stretch.position.set((from.x + to.x) / 2, (from.y + to.y) / 2);
-    stretch.rotation = Math.atan2(to.y - from.y, to.x - from.x);
-    stretch.scale.set(length / Texture.WHITE.width, (2 * radius) / Texture.WHITE.height);
-    const end = pool.next(joint);
-    end.position.set(to.x, to.y);
-    end.scale.set(radius / DROP_RADIUS);
+    floor.put(STRIP, tint).at(from.x, from.y, Math.atan2(to.y - from.y, to.x - from.x), length, 2 * radius);
+    floor.draw(DROP, scale * camera.pixelsPerUnit, tint).at(to.x, to.y, 0, scale);
   });
-  pool.finish();
 }

@@ -2,8 +2,7 @@ import { Container, Sprite } from "pixi.js";
 import { centred } from "../../app/render/drawing";
 import type { Moment } from "../../app/render/game-art";
 import { nameTexture } from "../../app/render/name-texture";
-import { textureOf } from "../../app/render/piece";
-import { SpritePool } from "../../app/render/sprite-pool";
+import { Piece } from "../../app/render/piece";
 import type { Entity } from "../../client/entity";
 import { clamp } from "../../client/units";
 
@@ -25,13 +24,12 @@ const DIGITS = Array.from({ length: 10 }, (_, digit) =>
 export class Caption {
   readonly root = new Container();
   private readonly name = this.root.addChild(new Sprite({ anchor: 0.5, y: -3 }));
-  private readonly digits = new SpritePool();
+  private readonly digits = this.root.addChild(new Container<Piece>({ y: 11 }));
+  private written = "";
   /** Texture pixels in a unit of the name; 0 before it is painted. */
   private detail = 0;
 
-  constructor(private readonly entity: Entity) {
-    this.root.addChild(this.digits.layer);
-  }
+  constructor(private readonly entity: Entity) {}
 
   update(mass: number, { camera, replica }: Moment): void {
     const { drawn, label } = this.entity;
@@ -48,18 +46,23 @@ export class Caption {
       this.name.texture = nameTexture(label, replica, detail);
       this.detail = detail;
     }
-    const written = String(mass);
-    for (let index = 0; index < written.length; index++) {
-      const art = DIGITS[Number(written[index])];
-      const x = (index - (written.length - 1) / 2) * DIGIT_WIDTH;
-      if (art) this.digits.next(textureOf(art, detail)).position.set(x, 11);
-    }
-    this.digits.finish();
+    this.write(String(mass));
+    for (const digit of this.digits.children) digit.sharpen(detail);
   }
 
   destroy(): void {
     this.freeName();
     this.root.destroy({ children: true });
+  }
+
+  private write(mass: string): void {
+    if (mass === this.written) return;
+    this.written = mass;
+    for (const digit of this.digits.removeChildren()) digit.destroy();
+    for (let index = 0; index < mass.length; index++) {
+      const art = DIGITS[Number(mass[index])];
+      if (art) this.digits.addChild(new Piece(art, (index - (mass.length - 1) / 2) * DIGIT_WIDTH));
+    }
   }
 
   private freeName(): void {

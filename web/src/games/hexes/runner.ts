@@ -38,21 +38,21 @@ export class RunnerFigure implements Figure {
     this.attire = { wreathReach: WREATH_REACH, coat: coatOn(body, this.pieces, coatOf) };
     const badge = BADGES[look];
     this.badge = badge && this.root.addChild(this.pieces.add(badge));
-    this.plate = new NamePlate(entity, layers.labels, moment);
+    this.plate = new NamePlate(entity);
     this.arrival = new Arrival(moment);
   }
 
   update(moment: Moment): void {
     const { drawn } = this.entity;
     const { camera, nowMs } = moment;
-    this.root.visible = this.plate.visible = camera.sees(drawn, drawn.radius + 120);
+    this.root.visible = camera.sees(drawn, drawn.radius + 120);
     if (!this.root.visible) return;
     const scale = drawn.radius / RUNNER_RADIUS;
     this.root.position.set(drawn.x, drawn.y);
     this.root.scale.set(scale * this.arrival.scale(nowMs));
     if (this.badge) this.badge.rotation = drawn.angle;
     this.pieces.sharpen(scale * camera.pixelsPerUnit);
-    this.plate.update(undefined, drawn.radius * 1.2, moment);
+    this.plate.draw(undefined, drawn.radius * 1.2, moment);
   }
 
   vanish(moment: Moment): void {

@@ -1,10 +1,11 @@
-import { Container } from "pixi.js";
+import { multiply, WHITE } from "../../app/render/colours";
 import type { Drawing } from "../../app/render/drawing";
-import { attach, type Piece, PieceSet } from "../../app/render/piece";
+import { Joint } from "../../app/render/joint";
+import type { Quads } from "../../app/render/quads";
 import type { Look, Stance } from "./art/look";
 import { BODY_RADIUS } from "./art/materials";
 import { BOOT, BUBBLE, CAPE, FREE_HAND } from "./art/outfit";
-import { HorseRig } from "./horse-rig";
+import { drawHorse, type Gait } from "./horse-rig";
 import type { Rules } from "./rules";
 
 const STRIKE_MS = 130;
@@ -12,12 +13,8 @@ const RECOVERY_MS = 240;
 const TRAIL_MS = 260;
 const HURT_TINT = 0xff9c8c;
 
-export interface Bearing {
+export interface Bearing extends Gait {
   angle: number;
-  /** How far through its steps the fighter is, in radians. */
-  stride: number;
-  /** From 0, standing, to 1 at full speed. */
-  effort: number;
   sinceStrikeMs: number;
   hurt: boolean;
   shielded: boolean;
@@ -27,84 +24,56 @@ export interface Bearing {
   engulfed: boolean;
 }
 
+const [facing, torso, cape] = [new Joint(), new Joint(), new Joint()];
+
 /** A fighter's jointed parts, in the units of its art. */
 export class FighterRig {
-  readonly root = new Container();
-  readonly pieces = new PieceSet();
-  readonly cape = new Container({ x: -4 });
-
-  private readonly torso = new Container();
-  private readonly boots = [this.pieces.add(BOOT, 0, -20), this.pieces.add(BOOT, 0, 20)];
-  private readonly bubble = this.pieces.add(BUBBLE);
-  private readonly weapon: Piece;
-  private readonly freeHand: Piece;
-  private readonly shield: Piece;
-  private readonly trail: Piece;
-  private horse: HorseRig | undefined;
-  private hurt = false;
+  /** A skin, which lies over the cape. */
+  coat: Drawing | undefined;
 
   constructor(
     private readonly look: Look,
     private readonly rules: Rules,
-    trail: Drawing,
-    capeTint: number,
-  ) {
-    this.weapon = this.pieces.add(look.weapon);
-    this.freeHand = this.pieces.add(look.freeHand, FREE_HAND.x, FREE_HAND.y);
-    this.shield = this.pieces.add(look.shield, FREE_HAND.x, FREE_HAND.y);
-    this.trail = this.pieces.add(trail);
-    this.trail.tint = look.trailTint;
-    this.trail.scale.y = look.sweep;
-    this.cape.addChild(this.pieces.add(CAPE)).tint = capeTint;
-    const body = this.pieces.add(look.body);
-    for (const fromBottom of [
-      [this.cape, this.freeHand, body, this.shield],
-      [...this.boots, this.trail, this.weapon, this.torso, this.bubble],
-    ]) {
-      fromBottom.forEach((part, index) => (part.zIndex = index + 1));
-    }
-    this.torso.addChild(this.cape, body);
-    this.root.addChild(this.weapon, this.torso);
-  }
+    private readonly trail: Drawing,
+    private readonly capeTint: number,
+  ) {}
 
-  pose(bearing: Bearing, nowMs: number): void {
-    const { root, torso } = this;
-    const { angle, stride, effort, sinceStrikeMs, mounted, engulfed } = bearing;
+  /** From the bottom up, with `detail` pixels in a unit. */
+  draw(layer: Quads, place: Joint, detail: number, bearing: Bearing, nowMs: number): void {
+    const { look } = this;
+    const { stride, effort, sinceStrikeMs, engulfed } = bearing;
     const step = engulfed ? 0 : Math.sin(stride) * effort;
-    root.rotation = angle;
-    this.boots.forEach((boot, side) => {
-      attach(root, boot, !mounted && !engulfed);
-      if (!engulfed) boot.x = 10 + (side === 0 ? step : -step) * 26;
-    });
-    if (!engulfed) {
-      this.cape.rotation = Math.cos(stride) * 0.09 * effort;
-      this.cape.scale.x = 0.8 + 0.25 * effort;
+    facing.on(place, 0, 0, bearing.angle);
+    if (bearing.mounted) {
+      drawHorse(layer, facing, detail, bearing, nowMs);
+    } else if (!engulfed) {
+      layer.draw(BOOT, detail).on(facing, 10 + step * 26, -20);
+      layer.draw(BOOT, detail).on(facing, 10 - step * 26, 20);
+    }
+    if (sinceStrikeMs < TRAIL_MS && !engulfed) {
+      const lag = look.sweep * this.rules.halfArc * 0.6 * (1 - struck(sinceStrikeMs));
+      const alpha = 2 * (1 - sinceStrikeMs / TRAIL_MS);
+      layer.draw(this.trail, detail, look.trailTint, alpha).on(facing, 0, 0, lag, 1, look.sweep);
     }
 
     const { arm, extension, wrist } = this.stance(sinceStrikeMs);
     const swayed = arm + step * 0.08;
-    this.weapon.position.set(Math.cos(swayed) * extension, Math.sin(swayed) * extension);
-    this.weapon.rotation = swayed + wrist;
-    if (!engulfed) torso.rotation = (swayed - this.look.rest.arm) * 0.4;
-    if (bearing.hurt !== this.hurt) torso.tint = bearing.hurt ? HURT_TINT : 0xffffff;
-    this.hurt = bearing.hurt;
+    const hand = layer.draw(look.weapon, detail);
+    hand.on(facing, Math.cos(swayed) * extension, Math.sin(swayed) * extension, swayed + wrist);
+    torso.on(facing, 0, 0, (swayed - look.rest.arm) * 0.4);
+    this.drawTorso(layer, detail, bearing);
+    if (bearing.protected) layer.draw(BUBBLE, detail).on(place, 0, 0, 0, 1 + Math.sin(nowMs / 130) * 0.03);
+  }
 
-    const streaks = sinceStrikeMs < TRAIL_MS && !engulfed;
-    attach(root, this.trail, streaks);
-    if (streaks) {
-      this.trail.alpha = Math.min(2 * (1 - sinceStrikeMs / TRAIL_MS), 1);
-      this.trail.rotation = this.look.sweep * this.rules.halfArc * 0.6 * (1 - struck(sinceStrikeMs));
-    }
-    attach(torso, this.shield, bearing.shielded);
-    attach(torso, this.freeHand, !bearing.shielded && !engulfed);
-    attach(root, this.bubble, bearing.protected);
-    if (bearing.protected) {
-      this.bubble.rotation = -angle;
-      this.bubble.scale.set(1 + Math.sin(nowMs / 130) * 0.03);
-    }
-
-    if (mounted) (this.horse ??= new HorseRig(this.pieces)).pose(stride, effort, nowMs);
-    if (this.horse) attach(root, this.horse.root, mounted);
+  private drawTorso(layer: Quads, detail: number, { stride, effort, hurt, shielded, engulfed }: Bearing): void {
+    const { look, coat } = this;
+    const tint = hurt ? HURT_TINT : WHITE;
+    cape.on(torso, -4, 0, Math.cos(stride) * 0.09 * effort, 0.8 + 0.25 * effort, 1);
+    layer.draw(CAPE, detail, multiply(tint, this.capeTint)).on(cape);
+    if (coat) layer.draw(coat, detail, tint).on(cape);
+    if (!shielded && !engulfed) layer.draw(look.freeHand, detail, tint).on(torso, FREE_HAND.x, FREE_HAND.y);
+    layer.draw(look.body, detail, tint).on(torso);
+    if (shielded) layer.draw(look.shield, detail, tint).on(torso, FREE_HAND.x, FREE_HAND.y);
   }
 
   private stance(sinceStrikeMs: number): Stance {

@@ -1,10 +1,9 @@
-import { Color, Container } from "pixi.js";
-import { coatOn } from "../../app/cosmetics/coat";
+import { Color } from "pixi.js";
 import { teamEmblem } from "../../app/emblems";
 import type { Drawing } from "../../app/render/drawing";
-import type { Attire, Figure, Layers, Moment } from "../../app/render/game-art";
+import type { Attire, Figure, Moment } from "../../app/render/game-art";
+import { Joint } from "../../app/render/joint";
 import { NamePlate } from "../../app/render/name-plate";
-import { attach, type Piece } from "../../app/render/piece";
 import { speaker } from "../../app/sound/speaker";
 import { CUES } from "../../app/sound/tones";
 import { ease } from "../../client/easing";
@@ -28,17 +27,19 @@ const SPRAWL = 4;
 /** Clear of the spikes of a foe's ring. */
 export const WREATH_REACH = 2.1;
 
+const place = new Joint();
+
 /** Shows a fighter, and finds its hits and strikes in the changes of its values. */
 export class FighterFigure implements Figure {
   readonly attire: Attire;
 
   private readonly rig: FighterRig;
   private readonly plate: NamePlate;
-  private readonly underfoot = new Container();
-  private ownRing: Piece | undefined;
+  private readonly capeTint: number;
+  private readonly teamRing: Drawing | undefined;
   private health: number;
   private swings: number;
-  private last: Point;
+  private readonly last: Point;
   private struckAtMs = -Infinity;
   private hurtAtMs = -Infinity;
   private stride = 0;
@@ -48,21 +49,15 @@ export class FighterFigure implements Figure {
     private readonly entity: Entity,
     private readonly rules: Rules,
     trail: Drawing,
-    private readonly layers: Layers,
-    moment: Moment,
+    { replica }: Moment,
   ) {
     const { look = 0, player = 0, team = 0 } = entity.label ?? {};
-    const cape = new Color(teamEmblem(team)?.colour ?? CAPE_TINTS[player % CAPE_TINTS.length]).toNumber();
-    this.rig = new FighterRig(LOOKS[look] ?? LOOKS[0], rules, trail, cape);
-    const coat = coatOn(this.rig.cape, this.rig.pieces, team > 0 ? capeBadgeOf : mantleOf);
-    this.attire = { wreathReach: WREATH_REACH, coat };
-    this.underfoot.addChild(this.rig.pieces.add(SHADOW, 5, 9));
-    if (team > 0) {
-      const ring = team === moment.replica.team || moment.replica.team === 0 ? FRIEND_RING : FOE_RING;
-      this.underfoot.addChild(this.rig.pieces.add(ring)).tint = cape;
-    }
-    layers.actors.addChild(this.rig.root);
-    this.plate = new NamePlate(entity, layers.labels, moment);
+    this.capeTint = new Color(teamEmblem(team)?.colour ?? CAPE_TINTS[player % CAPE_TINTS.length]).toNumber();
+    this.rig = new FighterRig(LOOKS[look] ?? LOOKS[0], rules, trail, this.capeTint);
+    const coatOf = team > 0 ? capeBadgeOf : mantleOf;
+    this.attire = { wreathReach: WREATH_REACH, coat: (skin) => (this.rig.coat = skin && coatOf(skin)) };
+    this.teamRing = team === 0 ? undefined : team === replica.team || replica.team === 0 ? FRIEND_RING : FOE_RING;
+    this.plate = new NamePlate(entity);
     this.health = entity.value(HEALTH_PERCENT);
     this.swings = entity.value(SWINGS);
     this.last = { x: entity.drawn.x, y: entity.drawn.y };
@@ -73,31 +68,28 @@ export class FighterFigure implements Figure {
   }
 
   update(moment: Moment): void {
-    const { entity, rig, underfoot } = this;
+    const { entity } = this;
     const { drawn } = entity;
-    const { camera, nowMs } = moment;
+    const { camera, quads, nowMs } = moment;
     const visible = camera.sees(drawn, drawn.radius * SPRAWL);
     this.noticeChanges(moment, visible && !moment.catchingUp);
-    const engulfed = moment.crowd.engulfs(entity);
-    // A team's ring stays, whatever the crowd.
-    const grounded = visible && (!engulfed || Boolean(entity.label?.team));
-    attach(this.layers.floor, underfoot, grounded);
-    rig.root.visible = this.plate.visible = visible;
     if (!visible) return;
 
     const { effects } = this.rules;
     const mounted = entity.hasEffect(effects.horse);
+    const engulfed = moment.crowd.engulfs(entity);
     const scale = drawn.radius / BODY_RADIUS;
+    const detail = scale * camera.pixelsPerUnit;
     this.walk(moment, mounted);
-    for (const part of grounded ? [rig.root, underfoot] : [rig.root]) {
-      part.position.set(drawn.x, drawn.y);
-      part.scale.set(scale);
-    }
-    if (entity === moment.replica.avatar) {
-      this.ownRing ??= underfoot.addChild(rig.pieces.add(OWN_RING));
-      this.ownRing.rotation = drawn.angle;
-    }
-    rig.pose(
+    place.at(drawn.x, drawn.y, 0, scale);
+    if (!engulfed) quads.floor.draw(SHADOW, detail).on(place, 5, 9);
+    // A team's ring stays, whatever the crowd.
+    if (this.teamRing) quads.floor.draw(this.teamRing, detail, this.capeTint).on(place);
+    if (entity === moment.replica.avatar) quads.floor.draw(OWN_RING, detail).on(place, 0, 0, drawn.angle);
+    this.rig.draw(
+      quads.actors,
+      place,
+      detail,
       {
         angle: drawn.angle,
         stride: this.stride,
@@ -111,8 +103,7 @@ export class FighterFigure implements Figure {
       },
       nowMs,
     );
-    rig.pieces.sharpen(scale * camera.pixelsPerUnit);
-    this.plate.update(this.health / 100, drawn.radius * 1.55 + 8, moment);
+    this.plate.draw(this.health / 100, drawn.radius * 1.55 + 8, moment);
   }
 
   vanish({ particles, camera }: Moment): void {
@@ -121,8 +112,6 @@ export class FighterFigure implements Figure {
   }
 
   destroy(): void {
-    this.rig.root.destroy({ children: true });
-    this.underfoot.destroy({ children: true });
     this.plate.destroy();
   }
 
@@ -156,7 +145,8 @@ export class FighterFigure implements Figure {
   private walk({ elapsedMs, catchingUp, particles }: Moment, mounted: boolean): void {
     const { drawn } = this.entity;
     const distance = Math.hypot(drawn.x - this.last.x, drawn.y - this.last.y);
-    this.last = { x: drawn.x, y: drawn.y };
+    this.last.x = drawn.x;
+    this.last.y = drawn.y;
     this.effort = ease(this.effort, distance > elapsedMs * 0.04 ? 1 : 0, elapsedMs, EFFORT_MS);
     const before = this.stride;
     this.stride += (TURN * distance) / (drawn.radius * (mounted ? STRIDE_MOUNTED : STRIDE_ON_FOOT));

@@ -1,5 +1,5 @@
-import { Container } from "pixi.js";
-import type { Piece, PieceSet } from "../../app/render/piece";
+import { Joint } from "../../app/render/joint";
+import type { Quads } from "../../app/render/quads";
 import { HORSE_HEAD, HORSE_LEG, HORSE_TAIL, HORSE_TRUNK } from "./art/horse";
 
 const NECK_X = 60;
@@ -11,26 +11,22 @@ const LEGS = [
   { x: -76, y: 31, phase: 3.9 },
 ];
 
-/** A horse's jointed parts, with the saddle at the origin. */
-export class HorseRig {
-  readonly root = new Container();
-  private readonly legs;
-  private readonly head: Piece;
-  private readonly tail: Piece;
+export interface Gait {
+  /** How far through its steps it is, in radians. */
+  stride: number;
+  /** From 0, standing, to 1 at full speed. */
+  effort: number;
+}
 
-  constructor(pieces: PieceSet) {
-    this.legs = LEGS.map((leg) => ({ ...leg, piece: this.root.addChild(pieces.add(HORSE_LEG, leg.x, leg.y)) }));
-    this.tail = pieces.add(HORSE_TAIL, -92);
-    this.head = pieces.add(HORSE_HEAD, NECK_X);
-    this.root.addChild(this.tail, pieces.add(HORSE_TRUNK), this.head);
-  }
+const trunk = new Joint();
 
-  /** `stride` is in radians, and `effort` goes from 0, standing, to 1 at a gallop. */
-  pose(stride: number, effort: number, nowMs: number): void {
-    for (const { piece, x, phase } of this.legs) piece.x = x + Math.sin(stride + phase) * 27 * effort;
-    this.head.x = NECK_X + Math.sin(stride) * 6 * effort;
-    this.head.rotation = Math.sin(nowMs / 700) * 0.2 * (1 - effort);
-    this.tail.rotation = Math.sin(nowMs / 260) * 0.25 + Math.sin(stride) * 0.2 * effort;
-    this.root.scale.x = 1 + Math.sin(stride + 1) * 0.035 * effort;
-  }
+/** A horse's jointed parts, with `detail` pixels in a unit of their art. */
+export function drawHorse(layer: Quads, saddle: Joint, detail: number, { stride, effort }: Gait, nowMs: number): void {
+  const bob = Math.sin(stride) * effort;
+  trunk.on(saddle, 0, 0, 0, 1 + Math.sin(stride + 1) * 0.035 * effort, 1);
+  for (const { x, y, phase } of LEGS)
+    layer.draw(HORSE_LEG, detail).on(trunk, x + Math.sin(stride + phase) * 27 * effort, y);
+  layer.draw(HORSE_TAIL, detail).on(trunk, -92, 0, Math.sin(nowMs / 260) * 0.25 + bob * 0.2);
+  layer.draw(HORSE_TRUNK, detail).on(trunk);
+  layer.draw(HORSE_HEAD, detail).on(trunk, NECK_X + bob * 6, 0, Math.sin(nowMs / 700) * 0.2 * (1 - effort));
 }

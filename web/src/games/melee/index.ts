@@ -27,16 +27,16 @@ export function createArt(game: GameInfo): GameArt {
         ),
     }),
     repeatMs: () => rules.cooldownMs,
-    createFigure(entity, layers, moment) {
+    createFigure(entity, _layers, moment) {
       switch (game.kinds[entity.kind]?.name) {
         case "fighter":
-          return new FighterFigure(entity, rules, trail, layers, moment);
+          return new FighterFigure(entity, rules, trail, moment);
         case "coin":
-          return new CoinFigure(entity, layers, moment);
+          return new CoinFigure(entity, moment);
         case "shield":
-          return new ShieldFigure(entity, layers, moment);
+          return new ShieldFigure(entity, moment);
         case "horse":
-          return new HorseFigure(entity, layers, moment);
+          return new HorseFigure(entity, moment);
         default:
           return undefined;
       }

@@ -1,9 +1,9 @@
-import { Container, type Sprite } from "pixi.js";
+import { Container } from "pixi.js";
 import { BLACK, mix, WHITE } from "../../app/render/colours";
 import type { Drawing } from "../../app/render/drawing";
 import type { Moment } from "../../app/render/game-art";
 import { textureOf } from "../../app/render/piece";
-import { SpritePool } from "../../app/render/sprite-pool";
+import { Quads } from "../../app/render/quads";
 import type { Point } from "../../client/motion";
 import { AURA, BEAD, BEAD_RADIUS, BEAD_SPACING, type Look, MARK_EVERY, SHEER_BEAD } from "./looks";
 
@@ -38,18 +38,18 @@ export function beadsAlong(path: readonly Point[], radius: number): Bead[] {
   return beads;
 }
 
-/** The sprites of the part of a body that is on the screen. */
+/** The beads of the part of a body that is on the screen. */
 export class Body {
   readonly root = new Container();
-  private readonly auras = new SpritePool();
-  private readonly beads = new SpritePool();
-  private readonly marks = new SpritePool();
+  private readonly auras = new Quads();
+  private readonly beads = new Quads();
+  private readonly marks = new Quads();
 
   constructor(
     public look: Look,
     private readonly colour: number,
   ) {
-    this.root.addChild(this.auras.layer, this.beads.layer, this.marks.layer);
+    this.root.addChild(this.auras, this.beads, this.marks);
   }
 
   /** `boost` is from 0 to 1. It turns the body's shadow into a glow, and sends pulses down it. */
@@ -64,21 +64,12 @@ export class Body {
       if (!bead || !camera.sees(bead, 2.4 * radius)) continue;
       const scale = (radius / BEAD_RADIUS) * Math.min(0.6 + (0.4 * (beads.length - index)) / TAPER_BEADS, 1);
       const pulse = boost * (0.5 + 0.5 * Math.sin(index / 2.2 - nowMs / 55));
-      place(this.beads.next(skin), bead, scale).tint = mix(look.tint(index, colour), WHITE, 0.45 * pulse);
-      if (mark && index > 0 && index % MARK_EVERY === 0) place(this.marks.next(mark), bead, scale);
-      if (index % AURA_EVERY === 0) {
-        const halo = place(this.auras.next(aura), bead, scale * (1.8 + 0.6 * boost));
-        halo.tint = mix(BLACK, colour, glow);
-        halo.alpha = 0.5 + 0.35 * pulse;
-      }
+      const { x, y, angle } = bead;
+      this.beads.put(skin, mix(look.tint(index, colour), WHITE, 0.45 * pulse)).at(x, y, angle, scale);
+      if (mark && index > 0 && index % MARK_EVERY === 0) this.marks.put(mark).at(x, y, angle, scale);
+      if (index % AURA_EVERY === 0)
+        this.auras.put(aura, mix(BLACK, colour, glow), 0.5 + 0.35 * pulse).at(x, y, angle, scale * (1.8 + 0.6 * boost));
     }
-    for (const pool of [this.auras, this.beads, this.marks]) pool.finish();
+    for (const layer of [this.auras, this.beads, this.marks]) layer.finish();
   }
-}
-
-function place(sprite: Sprite, { x, y, angle }: Bead, scale: number): Sprite {
-  sprite.position.set(x, y);
-  sprite.rotation = angle;
-  sprite.scale.set(scale);
-  return sprite;
 }

@@ -26,7 +26,7 @@ export function createArt(game: GameInfo): GameArt {
     createFigure(entity, layers, moment) {
       switch (game.kinds[entity.kind]?.name) {
         case "snake":
-          return new SnakeFigure(entity, layers, moment);
+          return new SnakeFigure(entity, layers);
         case "food":
           return new MorselFigure(entity, FOOD, glowOf(entity), layers.floor, moment);
         default:

@@ -45,7 +45,6 @@ export class SnakeFigure implements Figure {
   constructor(
     private readonly entity: Entity,
     layers: Layers,
-    moment: Moment,
   ) {
     this.colour = entity.label ? ownerColour(entity.label) : WHITE;
     const look = LOOKS[entity.label?.look ?? 0] ?? PLAIN;
@@ -53,7 +52,7 @@ export class SnakeFigure implements Figure {
     this.attire = { wreathReach: 0, coat: (skin) => (this.body.look = skin ? lookOfSkin(skin) : look) };
     this.face.addChild(this.tongue, this.pieces.add(EYES), this.pupils);
     layers.actors.addChild(this.root).addChild(this.body.root, this.face);
-    this.plate = new NamePlate(entity, layers.labels, moment);
+    this.plate = new NamePlate(entity);
     this.pastAngle = entity.drawn.angle;
   }
 
@@ -67,14 +66,14 @@ export class SnakeFigure implements Figure {
     if (this.beads.length === 0) this.beads.push({ x: drawn.x, y: drawn.y, angle: drawn.angle });
     this.body.lay(this.beads, drawn.radius, this.boost, moment);
 
-    this.face.visible = this.plate.visible = moment.camera.sees(drawn, drawn.radius + 120);
+    this.face.visible = moment.camera.sees(drawn, drawn.radius + 120);
     if (!this.face.visible) return;
     this.poseFace(moment);
     if (entity.value(BOOSTING) > 0 && moment.nowMs - this.rushedAtMs > RUSH_EVERY_MS) {
       this.rushedAtMs = moment.nowMs;
       speaker.playAt(RUSH, drawn, moment.camera);
     }
-    this.plate.update(undefined, drawn.radius * 1.3 + 2, moment);
+    this.plate.draw(undefined, drawn.radius * 1.3 + 2, moment);
   }
 
   vanish(moment: Moment): void {
