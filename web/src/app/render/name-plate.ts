@@ -1,11 +1,11 @@
-import type { Texture } from "pixi.js";
+import type { CanvasSource, Texture } from "pixi.js";
 import { ease } from "../../client/easing";
 import type { Entity } from "../../client/entity";
 import { WHITE } from "./colours";
 import { drawing } from "./drawing";
 import type { Moment } from "./game-art";
 import { Joint } from "./joint";
-import { nameTexture, TEXT_HEIGHT } from "./name-texture";
+import { nameTexture, releaseName, TEXT_HEIGHT } from "./name-texture";
 import { STRIP } from "./quads";
 
 const BAR_WIDTH = 40;
@@ -21,7 +21,7 @@ const plate = new Joint();
 
 /** A name, with a health bar below it and the leader's crown above. It keeps its size as the view zooms. */
 export class NamePlate {
-  private text: Texture | undefined;
+  private text: Texture<CanvasSource> | undefined;
   /** The health of a moment ago. */
   private drainShare = 0;
 
@@ -47,7 +47,7 @@ export class NamePlate {
   }
 
   destroy(): void {
-    this.text?.destroy(true);
+    if (this.text) releaseName(this.text);
   }
 
   private drawHealth(health: number, inFull: boolean, { camera, quads: { labels }, elapsedMs }: Moment): void {

@@ -13,18 +13,21 @@ const TAG_WIDTH = 27;
 const EMBLEM_WIDTH = 16;
 const PADDING = 3;
 
-/** A player's name with its emblems and bot tag, at `resolution` pixels a unit. The caller must destroy it. */
-export function nameTexture(label: Label | undefined, viewer: Replica, resolution: number): Texture {
+/** Pixi's batches keep an entry for every texture that they ever meet, so those of names are used again. */
+const spare: Texture<CanvasSource>[] = [];
+
+/** A player's name with its emblems and bot tag, at `resolution` pixels a unit. The caller must release it. */
+export function nameTexture(label: Label | undefined, viewer: Replica, resolution: number): Texture<CanvasSource> {
   const isOwn = label?.player === viewer.player;
   const emblems = emblemsOf(label ?? {}, isOwn ? 0 : viewer.party);
   const colour = isOwn ? "#ffe27a" : (emblems.at(-1)?.light ?? (label?.bot ? "#dfe6ea" : "#fff"));
   const name = label?.name ?? "";
-  const canvas = document.createElement("canvas");
-  const context = context2d(canvas, FOR_UPLOAD);
+  const texture = spare.pop() ?? blankTexture();
+  const context = context2d(texture.source.resource as HTMLCanvasElement, FOR_UPLOAD);
   context.font = FONT;
   const nameWidth = Math.min(Math.ceil(context.measureText(name).width), MAX_NAME_WIDTH);
-  canvas.width = (emblems.length * EMBLEM_WIDTH + nameWidth + 2 * PADDING + (label?.bot ? TAG_WIDTH : 0)) * resolution;
-  canvas.height = TEXT_HEIGHT * resolution;
+  const width = emblems.length * EMBLEM_WIDTH + nameWidth + 2 * PADDING + (label?.bot ? TAG_WIDTH : 0);
+  texture.source.resize(width, TEXT_HEIGHT, resolution);
 
   context.scale(resolution, resolution);
   for (const emblem of emblems) {
@@ -35,7 +38,19 @@ export function nameTexture(label: Label | undefined, viewer: Replica, resolutio
   context.strokeText(name, PADDING, 16, MAX_NAME_WIDTH);
   context.fillText(name, PADDING, 16, MAX_NAME_WIDTH);
   if (label?.bot) drawBotTag(context, nameWidth + 2 * PADDING + 1);
-  return new Texture({ source: new CanvasSource({ resource: canvas, resolution }), defaultAnchor: { x: 0.5, y: 0.5 } });
+  return texture;
+}
+
+export function releaseName(texture: Texture<CanvasSource>): void {
+  texture.source.unload();
+  // Resizing wipes the canvas, and frees its pixels.
+  texture.source.resize(1, 1, 1);
+  spare.push(texture);
+}
+
+function blankTexture(): Texture<CanvasSource> {
+  const source = new CanvasSource({ width: 1, height: 1, resolution: 1 });
+  return new Texture({ source, defaultAnchor: { x: 0.5, y: 0.5 } });
 }
 
 function drawEmblem(context: CanvasRenderingContext2D, { path, colour }: Emblem): void {

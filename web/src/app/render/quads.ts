@@ -95,7 +95,6 @@ class Quad implements DefaultBatchableQuadElement {
   show(texture: Texture, tint: number, alpha: number): void {
     this.tint = tint;
     this.alpha = alpha;
-    if (texture === this.texture) return;
     this.texture = texture;
     const { bounds } = this;
     const { width, height, defaultAnchor } = texture;

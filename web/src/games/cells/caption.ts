@@ -1,7 +1,7 @@
-import { Container, Sprite } from "pixi.js";
+import { type CanvasSource, Container, Sprite, type Texture } from "pixi.js";
 import { centred } from "../../app/render/drawing";
 import type { Moment } from "../../app/render/game-art";
-import { nameTexture } from "../../app/render/name-texture";
+import { nameTexture, releaseName } from "../../app/render/name-texture";
 import { Piece } from "../../app/render/piece";
 import type { Entity } from "../../client/entity";
 import { clamp } from "../../client/units";
@@ -26,8 +26,7 @@ export class Caption {
   private readonly name = this.root.addChild(new Sprite({ anchor: 0.5, y: -3 }));
   private readonly digits = this.root.addChild(new Container<Piece>({ y: 11 }));
   private written = "";
-  /** Texture pixels in a unit of the name; 0 before it is painted. */
-  private detail = 0;
+  private painted: Texture<CanvasSource> | undefined;
 
   constructor(private readonly entity: Entity) {}
 
@@ -41,10 +40,9 @@ export class Caption {
     this.root.scale.set(scale);
 
     const detail = clamp(2 ** Math.ceil(Math.log2(pixelsPerUnit)), 2, 8);
-    if (detail > this.detail) {
+    if (detail > (this.painted?.source.resolution ?? 0)) {
       this.freeName();
-      this.name.texture = nameTexture(label, replica, detail);
-      this.detail = detail;
+      this.name.texture = this.painted = nameTexture(label, replica, detail);
     }
     this.write(String(mass));
     for (const digit of this.digits.children) digit.sharpen(detail);
@@ -66,6 +64,6 @@ export class Caption {
   }
 
   private freeName(): void {
-    if (this.detail > 0) this.name.texture.destroy(true);
+    if (this.painted) releaseName(this.painted);
   }
 }
