@@ -1,5 +1,5 @@
 import { button, element, onSubmit } from "../app/dom";
-import { Sheet } from "../app/widgets";
+import { Sheet } from "../app/sheet";
 import type { Desk } from "./view";
 
 const MAX_TEXT = 200;

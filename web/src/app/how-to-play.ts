@@ -3,7 +3,7 @@ import { schemeOf } from "./controls/scheme";
 import { button, element } from "./dom";
 import { paint } from "./render/drawing";
 import type { GameArt } from "./render/game-art";
-import { Sheet } from "./widgets";
+import { Sheet } from "./sheet";
 
 const PIXELS_PER_UNIT = 2.5;
 

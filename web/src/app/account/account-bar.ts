@@ -2,7 +2,7 @@ import type { Site } from "../../gen/throng/v1/auth_pb";
 import { button, byId, element } from "../dom";
 import { personTag } from "../people";
 import type { Services } from "../services";
-import { Sheet } from "../widgets";
+import { Sheet } from "../sheet";
 import { loginLinks, openAccount } from "./account-sheet";
 
 const RETRY_MS = 5000;

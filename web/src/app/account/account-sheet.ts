@@ -7,7 +7,7 @@ import { button, element } from "../dom";
 import { EMBEDDED, SERVER } from "../hosting";
 import { personTag } from "../people";
 import type { Services } from "../services";
-import { Sheet } from "../widgets";
+import { Sheet } from "../sheet";
 import { openProfile } from "./profile";
 
 /** How long the browser gets to start a download before its data is let go. */

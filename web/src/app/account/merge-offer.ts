@@ -1,7 +1,7 @@
 import type { MergeOffer } from "../../gen/throng/v1/auth_pb";
 import { button, element } from "../dom";
 import type { Services } from "../services";
-import { Sheet } from "../widgets";
+import { Sheet } from "../sheet";
 import { bestsOf } from "./profile";
 
 /** The boards hear of a merge a moment after it is made, so they are read again at these times. */

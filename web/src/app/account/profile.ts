@@ -4,7 +4,8 @@ import { element } from "../dom";
 import { formatClock, formatCount, formatMoment, formatSpan, PERIODS } from "../format";
 import { personTag } from "../people";
 import type { Services } from "../services";
-import { figure, Sheet } from "../widgets";
+import { Sheet } from "../sheet";
+import { figure } from "../widgets";
 
 /** Anyone's bests, totals and recent results. */
 export function openProfile({ api, catalog }: Services, player: { accountId: string; name: string }): void {

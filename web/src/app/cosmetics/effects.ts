@@ -5,7 +5,7 @@ import type { Item } from "../../gen/throng/v1/progress_pb";
 import { reducedMotion } from "../dom";
 import type { Drawing } from "../render/drawing";
 import { overshoot } from "../render/pops";
-import { stamp } from "../render/screen";
+import { stamp } from "../render/sketch";
 import { kitOf, MOTIF_RADIUS } from "./motifs";
 
 export const MOTE_MS = 900;

@@ -3,7 +3,7 @@ import type { Item } from "../../gen/throng/v1/progress_pb";
 import { BLACK, css, mix, WHITE } from "../render/colours";
 import { type Box, drawing, oval, type Pen } from "../render/drawing";
 import { jagged, rectangle, repeatable } from "../render/patterns";
-import { stamp } from "../render/screen";
+import { stamp } from "../render/sketch";
 import { drawMotif, MOTIF_RADIUS, perItem } from "./motifs";
 
 /** A round patch of a skin: one large motif in a circle of small ones. */

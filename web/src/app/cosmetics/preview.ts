@@ -3,7 +3,7 @@ import { type Item, Slot } from "../../gen/throng/v1/progress_pb";
 import { colourOf, css } from "../render/colours";
 import { centred, type Drawing, oval, Pen } from "../render/drawing";
 import type { Model } from "../render/game-art";
-import { panel, stamp } from "../render/screen";
+import { panel, stamp } from "../render/sketch";
 import { ART_RADIUS, drawCoat, drawShape, FACE } from "../stock/shapes";
 import { Shape } from "../../gen/throng/v1/game_pb";
 import {

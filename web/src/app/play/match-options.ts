@@ -5,7 +5,8 @@ import type { LinkMeter } from "../hud/link-meter";
 import { linkTo } from "../links";
 import { PartyStep } from "../party/party-step";
 import { quality } from "../render/quality";
-import { copyButton, linkField, Sheet } from "../widgets";
+import { Sheet } from "../sheet";
+import { copyButton, linkField } from "../widgets";
 
 export interface Exits {
   leave: () => void;

@@ -2,7 +2,7 @@ import type { GameInfo } from "../../gen/throng/v1/game_pb";
 import { type PlayerProgress, type Quest, QuestKind } from "../../gen/throng/v1/progress_pb";
 import { element } from "../dom";
 import type { Services } from "../services";
-import { Sheet } from "../widgets";
+import { Sheet } from "../sheet";
 import { formatTimeLeft, questRow, UNAVAILABLE } from "./parts";
 
 /** Today's quests, each game's line, and the hidden ones that have been found. */

@@ -3,9 +3,9 @@ import { type Item, Slot } from "../../gen/throng/v1/progress_pb";
 import { PAWN, PREVIEW, Previewer, STILL_MS } from "../cosmetics/preview";
 import { button, choice, context2d, element, reducedMotion, setText } from "../dom";
 import type { Model } from "../render/game-art";
+import { Sheet } from "../sheet";
 import { speaker } from "../sound/speaker";
 import { CUES } from "../sound/tones";
-import { Sheet } from "../widgets";
 import { formatMoney, moneyTag, UNAVAILABLE } from "./parts";
 
 const SLOTS = [

@@ -4,9 +4,9 @@ import { TURN } from "../../client/units";
 import { reducedMotion } from "../dom";
 import type { Camera } from "./camera";
 import type { Drawing } from "./drawing";
-import { textureOf } from "./piece";
 import { Quads } from "./quads";
 import { quality } from "./quality";
+import { textureOf } from "./textures";
 
 /** Beyond this, new particles are skipped. */
 const MAX_PARTICLES = 400;

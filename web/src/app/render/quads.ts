@@ -14,7 +14,7 @@ import { clamp } from "../../client/units";
 import { WHITE } from "./colours";
 import type { Drawing } from "./drawing";
 import { Joint } from "./joint";
-import { textureOf } from "./piece";
+import { textureOf } from "./textures";
 
 /** A white square of side 1, which starts at the origin and lies along the x axis. */
 export const STRIP = new Texture({ source: Texture.WHITE.source, defaultAnchor: { x: 0, y: 0.5 } });

@@ -2,7 +2,7 @@
 import type { Device } from "../../app/controls/controller";
 import { drawBackground } from "../../app/cosmetics/fabric";
 import type { Box } from "../../app/render/drawing";
-import { dial, panel, stamp, write } from "../../app/render/screen";
+import { dial, panel, stamp, write } from "../../app/render/sketch";
 import { formatCount } from "../../app/format";
 import { TICKS_PER_SECOND } from "../../client/units";
 import type { Item } from "../../gen/throng/v1/progress_pb";

@@ -1,6 +1,6 @@
 import { drawBackground } from "../../app/cosmetics/fabric";
 import { context2d } from "../../app/dom";
-import { panel, write } from "../../app/render/screen";
+import { panel, write } from "../../app/render/sketch";
 import type { Item } from "../../gen/throng/v1/progress_pb";
 import { DANGER, QUIET, TEXT, WELL } from "./art";
 import { LINE_Y, type Place, SMALL } from "./layout";

@@ -1,5 +1,5 @@
 import { reducedMotion } from "../../app/dom";
-import { dial, stamp } from "../../app/render/screen";
+import { dial, stamp } from "../../app/render/sketch";
 import { remaining } from "../../client/easing";
 import type { Point } from "../../client/motion";
 import { ahead, TURN } from "../../client/units";

@@ -1,6 +1,6 @@
 import { Container, Mesh, MeshGeometry } from "pixi.js";
 import type { Drawing } from "../../app/render/drawing";
-import { textureOf } from "../../app/render/piece";
+import { textureOf } from "../../app/render/textures";
 import { TURN } from "../../client/units";
 import { BODY, BODY_RADIUS, BODY_REACH } from "./skins";
 

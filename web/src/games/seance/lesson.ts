@@ -1,6 +1,6 @@
 import { oval, type Pen } from "../../app/render/drawing";
 import { drawArrow, drawAt, lessonStep } from "../../app/render/lesson";
-import { dial, write } from "../../app/render/screen";
+import { dial, write } from "../../app/render/sketch";
 import { INK, MARKER, SERIF } from "./art";
 
 const WOOD = "#dfb673";

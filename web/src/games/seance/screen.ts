@@ -1,5 +1,6 @@
 import { type Drawing, drawing } from "../../app/render/drawing";
-import { dial, panel, type Pointer, type Screen, stamp, type Surface, TOOLS_PX, write } from "../../app/render/screen";
+import { type Pointer, type Screen, type Surface, TOOLS_PX } from "../../app/render/screen";
+import { dial, panel, stamp, write } from "../../app/render/sketch";
 import { ease } from "../../client/easing";
 import type { Entity } from "../../client/entity";
 import type { Match } from "../../client/match";

@@ -2,8 +2,8 @@ import { Container } from "pixi.js";
 import { BLACK, mix, WHITE } from "../../app/render/colours";
 import type { Drawing } from "../../app/render/drawing";
 import type { Moment } from "../../app/render/game-art";
-import { textureOf } from "../../app/render/piece";
 import { Quads } from "../../app/render/quads";
+import { textureOf } from "../../app/render/textures";
 import type { Point } from "../../client/motion";
 import { AURA, BEAD, BEAD_RADIUS, BEAD_SPACING, type Look, MARK_EVERY, SHEER_BEAD } from "./looks";
 
