@@ -1,7 +1,6 @@
-import { element } from "../app/dom";
 import { formatCount } from "../app/format";
 import { SanctionKind } from "../gen/throng/v1/console_pb";
-import { ask, labelled, selection, small, textField } from "./forms";
+import { ask, labelled, note, selection, small, textField } from "./forms";
 import type { Desk } from "./view";
 
 const HOUR = 60 * 60;
@@ -11,8 +10,6 @@ export interface Account {
   accountId: string;
   name: string;
 }
-
-export const note = (text: string) => element("p", "quiet", text);
 
 /** An empty `roomId` means every room. */
 export function announce(desk: Desk, roomId: string): void {

@@ -4,6 +4,8 @@ import type { Desk } from "./view";
 
 const MAX_TEXT = 200;
 
+export const note = (text: string) => element("p", "quiet", text);
+
 export function small(label: string, onClick: () => unknown): HTMLButtonElement {
   return button(label, onClick, "small");
 }

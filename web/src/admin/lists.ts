@@ -1,7 +1,7 @@
 import { formatMoment } from "../app/format";
 import { type ChatReport, type LoggedAction, type Sanction, SanctionKind } from "../gen/throng/v1/console_pb";
-import { banButton, muteButton, note } from "./actions";
-import { ask, small } from "./forms";
+import { banButton, muteButton } from "./actions";
+import { ask, note, small } from "./forms";
 import { PagedView } from "./paged";
 import type { Desk, View } from "./view";
 

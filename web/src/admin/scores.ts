@@ -2,8 +2,8 @@ import { element } from "../app/dom";
 import { formatCount, formatMoment, PERIODS } from "../app/format";
 import { createApi } from "../client/api";
 import type { BoardEntry } from "../gen/throng/v1/highscore_pb";
-import { banButton, note } from "./actions";
-import { ask, labelled, selection, small } from "./forms";
+import { banButton } from "./actions";
+import { ask, labelled, note, selection, small } from "./forms";
 import { PAGE, PagedView } from "./paged";
 import type { Desk, View } from "./view";
 

@@ -1,4 +1,4 @@
-import { element, setText } from "../app/dom";
+import { element, setChildren, setText } from "../app/dom";
 
 export interface TableSpec<Item> {
   title: string;
@@ -37,10 +37,7 @@ export class Table<Item> {
       });
       rows.set(key, row);
     }
-    for (const [key, row] of this.rows) if (!rows.has(key)) row.remove();
-    [...rows.values()].forEach((row, at) => {
-      if (this.body.children[at] !== row) this.body.insertBefore(row, this.body.children[at] ?? null);
-    });
+    setChildren(this.body, [...rows.values()]);
     this.rows = rows;
     this.table.hidden = rows.size === 0;
     setText(this.empty, rows.size === 0 ? this.spec.empty : "");

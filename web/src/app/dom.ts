@@ -53,6 +53,19 @@ export function setText(target: HTMLElement, text: string): void {
   if (target.textContent !== text) target.textContent = text;
 }
 
+/** As `replaceChildren`, but one that is in place stays put, with its focus. Returns whether any was added or moved. */
+export function setChildren(parent: HTMLElement, children: readonly Element[]): boolean {
+  const wanted = new Set(children);
+  for (const child of [...parent.children]) if (!wanted.has(child)) child.remove();
+  let changed = false;
+  children.forEach((child, index) => {
+    if (parent.children[index] === child) return;
+    parent.insertBefore(child, parent.children[index] ?? null);
+    changed = true;
+  });
+  return changed;
+}
+
 export function context2d(
   canvas: HTMLCanvasElement,
   options?: CanvasRenderingContext2DSettings,

@@ -18,6 +18,7 @@ export class Notice {
   }
 
   hide(): void {
-    this.root.hidden = true;
+    // It is called for every picture, and even an idle write to the page has a cost.
+    if (this.shown) this.root.hidden = true;
   }
 }

@@ -26,3 +26,11 @@ export function rankedRow(rank: number, person: Named | HTMLElement, score: numb
   );
   return row;
 }
+
+export function teamScore(team: number, score: number, ownTeam: number): HTMLElement {
+  const emblem = teamEmblem(team);
+  const chip = element("span", "team-score", emblem ? emblemIcon(emblem) : "", formatCount(score));
+  if (team === ownTeam) chip.append(element("small", "", "you"));
+  chip.style.setProperty("--team", emblem?.colour ?? "");
+  return chip;
+}

@@ -1,7 +1,7 @@
 import { explain } from "../../client/api";
 import { Signal } from "../../client/signal";
 import type { ChatLine } from "../../gen/throng/v1/chat_pb";
-import { button, element, onSubmit } from "../dom";
+import { button, element, onSubmit, setChildren } from "../dom";
 import type { Services } from "../services";
 import { stored } from "../storage";
 
@@ -112,12 +112,7 @@ export class ChatBox {
       const key = `${tag} ${line.accountId} ${line.atMs} ${line.text}`;
       this.rows.set(key, this.rows.get(key) ?? before.get(key) ?? this.createRow(line, tag));
     }
-    for (const [key, row] of before) if (!this.rows.has(key)) row.remove();
-    [...this.rows.values()].forEach((row, index) => {
-      if (this.log.children[index] === row) return;
-      this.log.insertBefore(row, this.log.children[index] ?? null);
-      this.log.scrollTop = this.log.scrollHeight;
-    });
+    if (setChildren(this.log, [...this.rows.values()])) this.log.scrollTop = this.log.scrollHeight;
   }
 
   private showMuted(names: Map<string, string>): void {

@@ -3,7 +3,8 @@ import { TICKS_PER_SECOND } from "../../client/units";
 import { type Round, RoundPhase } from "../../gen/throng/v1/play_pb";
 import { byId, element, setText } from "../dom";
 import { emblemIcon, teamEmblem } from "../emblems";
-import { formatClock, formatCount } from "../format";
+import { formatClock } from "../format";
+import { teamScore } from "../people";
 import { speaker } from "../sound/speaker";
 import { CUES } from "../sound/tones";
 
@@ -46,12 +47,4 @@ export class RoundClock {
     const emblem = teamEmblem(ownTeam);
     byId("count-team").replaceChildren(...(emblem ? [emblemIcon(emblem), ` You are on team ${emblem.name}`] : []));
   }
-}
-
-export function teamScore(team: number, score: number, ownTeam: number): HTMLElement {
-  const emblem = teamEmblem(team);
-  const chip = element("span", "team-score", emblem ? emblemIcon(emblem) : "", formatCount(score));
-  if (team === ownTeam) chip.append(element("small", "", "you"));
-  chip.style.setProperty("--team", emblem?.colour ?? "");
-  return chip;
 }

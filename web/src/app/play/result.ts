@@ -3,9 +3,8 @@ import { type Life, type Outcome, type Round, RoundPhase, type Welcome } from ".
 import type { Reward } from "../../gen/throng/v1/progress_pb";
 import { byId } from "../dom";
 import { formatClock, formatCount, PERIODS } from "../format";
-import { teamScore } from "../hud/round-clock";
 import { PartyStep } from "../party/party-step";
-import { personTag } from "../people";
+import { personTag, teamScore } from "../people";
 import { LifeProgress } from "../progress/life-progress";
 import type { Services } from "../services";
 import { figure } from "../widgets";

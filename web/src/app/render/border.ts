@@ -6,6 +6,11 @@ const LENGTH = 128;
 const THICKNESS = 22;
 const HAZE = 44;
 
+const NOTHING = centred(50, () => undefined);
+
+/** For scenery that is only ever the menu's backdrop. */
+export const NO_BORDER: Omit<SceneryArt, "ground"> = { wall: NOTHING, corner: NOTHING, outside: "#000" };
+
 /** A plain rail around the arena, with a post at each corner. The colours are #rrggbb. */
 export function railing(light: string, dark: string, haze: string): Pick<SceneryArt, "wall" | "corner"> {
   return {

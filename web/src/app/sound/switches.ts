@@ -1,4 +1,4 @@
-import { keysAreTaken } from "../dom";
+import { byId, keysAreTaken } from "../dom";
 import { speaker } from "./speaker";
 import { CUES } from "./tones";
 
@@ -14,14 +14,21 @@ export function wireSound(): void {
     if (key.toLowerCase() === "m" && !repeat && !ctrlKey && !metaKey && !keysAreTaken()) speaker.toggleMute();
   });
 
-  for (const button of document.querySelectorAll<HTMLElement>(".mute")) {
-    const show = () => (button.ariaPressed = String(speaker.muted));
-    speaker.changed.listen(show);
-    show();
-    button.addEventListener("click", ({ detail: clicks }) => {
-      speaker.toggleMute();
-      // Left with the focus, it would take the Enter that is meant for the chat.
-      if (clicks > 0) button.blur();
-    });
-  }
+  byId("options").after(muteButton("pane"));
+  byId("menu-corner").prepend(muteButton());
+}
+
+function muteButton(...classes: string[]): HTMLElement {
+  const { content } = byId("mute", HTMLTemplateElement);
+  const button = document.importNode(content, true).firstElementChild as HTMLElement;
+  button.classList.add(...classes);
+  const show = () => (button.ariaPressed = String(speaker.muted));
+  speaker.changed.listen(show);
+  show();
+  button.addEventListener("click", ({ detail: clicks }) => {
+    speaker.toggleMute();
+    // Left with the focus, it would take the Enter that is meant for the chat.
+    if (clicks > 0) button.blur();
+  });
+  return button;
 }

@@ -1,3 +1,4 @@
+import { NO_BORDER } from "../../app/render/border";
 import { centred, type Drawing, drawing, oval, type Pen } from "../../app/render/drawing";
 import type { SceneryArt } from "../../app/render/game-art";
 import { jagged, strewer } from "../../app/render/patterns";
@@ -97,8 +98,6 @@ export const CANNON = centred(1.7, (pen) =>
 );
 
 const TILE = 900;
-const NOTHING = drawing(0, 0, 100, 100, () => undefined);
-
 export const SCENERY: SceneryArt = {
   ground: drawing(0, 0, TILE, TILE, (pen) => {
     pen.fill(`M0 0H${TILE}V${TILE}H0Z`, "#14376b");
@@ -109,7 +108,5 @@ export const SCENERY: SceneryArt = {
       pen.placed({ scale: 70 }, () => BUBBLES[1 + Math.floor(variety * 5)]?.draw(pen));
     });
   }),
-  wall: NOTHING,
-  corner: NOTHING,
-  outside: SEA,
+  ...NO_BORDER,
 };

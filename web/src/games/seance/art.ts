@@ -1,3 +1,4 @@
+import { NO_BORDER } from "../../app/render/border";
 import { centred, drawing, oval, type Pen } from "../../app/render/drawing";
 import type { SceneryArt } from "../../app/render/game-art";
 import { jagged, repeatable, strewer } from "../../app/render/patterns";
@@ -84,8 +85,6 @@ export const MARKER = centred(120, (pen) => {
 });
 
 const TILE = 700;
-const NOTHING = drawing(0, 0, 100, 100, () => undefined);
-
 export const SCENERY: SceneryArt = {
   ground: drawing(0, 0, TILE, TILE, (pen) => {
     pen.fill(`M0 0H${TILE}V${TILE}H0Z`, "#22142e");
@@ -93,7 +92,5 @@ export const SCENERY: SceneryArt = {
     strew(36, (variety) => pen.fill(jagged(4, 5 + 14 * variety, 5 + 14 * variety, 0.7), "#ffd98a26"));
     strew(3, () => pen.fill("M2-32A32 32 0 1 1-26 19A30 30 0 0 0 2-32Z", "#ffd98a1c"));
   }),
-  wall: NOTHING,
-  corner: NOTHING,
-  outside: NIGHT,
+  ...NO_BORDER,
 };
