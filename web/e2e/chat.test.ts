@@ -28,6 +28,13 @@ test("party chat stays text, and a sender can be reported and muted", async () =
 
   await listener.button("Unmute Talker").click();
   await expect.poll(() => heardBy(listener)).toEqual([markup, "Still here", "Quiet now"]);
+
+  await listener.button("Talker").first().click();
+  await listener.button("Mute").click();
+  await expect.poll(() => heardBy(listener)).toEqual(["Quiet now"]);
+  const otherTab = await listener.openTab(server.url);
+  await otherTab.button("Unmute Talker").click();
+  await expect.poll(() => heardBy(listener), { message: "an unmuting holds in every tab" }).toHaveLength(3);
 });
 
 test("typing in a room's chat neither steers nor strikes", async () => {

@@ -1,6 +1,7 @@
 /** A stored string. Where the browser denies storage, it lasts as long as the page. */
 class Remembered {
-  private value: string | undefined;
+  /** Set only while storage has refused the value, so that what another tab removes is gone here too. */
+  private refused: { value: string | undefined } | undefined;
 
   constructor(
     private readonly area: "localStorage" | "sessionStorage",
@@ -8,20 +9,21 @@ class Remembered {
   ) {}
 
   get(): string | undefined {
+    if (this.refused) return this.refused.value;
     try {
-      return window[this.area].getItem(this.key) ?? this.value;
+      return window[this.area].getItem(this.key) ?? undefined;
     } catch {
-      return this.value;
+      return undefined;
     }
   }
 
   set(value: string | undefined): void {
-    this.value = value;
     try {
       if (value === undefined) window[this.area].removeItem(this.key);
       else window[this.area].setItem(this.key, value);
+      this.refused = undefined;
     } catch {
-      // `value` stands in for it.
+      this.refused = { value };
     }
   }
 }
