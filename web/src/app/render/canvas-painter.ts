@@ -54,7 +54,8 @@ export class CanvasPainter implements Painter {
     const [tint, alpha] = [multiply(parentTint, node.tint), parentAlpha * node.alpha];
     if (node instanceof Sprite || node instanceof Mesh) this.draw(node as Sprite | Mesh, transform, tint, alpha);
     else if (node instanceof Quads) {
-      for (const quad of node.shown) this.draw(quad, placed.appendFrom(quad.transform, transform), quad.tint, quad.alpha);
+      for (const quad of node.shown)
+        this.draw(quad, placed.appendFrom(quad.transform, transform), quad.tint, quad.alpha);
     }
     if (node.sortableChildren) node.sortChildren();
     for (const child of node.children) this.visit(child, depth + 1, tint, alpha);
