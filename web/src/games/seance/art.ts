@@ -3,7 +3,6 @@ import { centred, drawing, oval, type Pen } from "../../app/render/drawing";
 import type { SceneryArt } from "../../app/render/game-art";
 import { jagged, repeatable, strewer } from "../../app/render/patterns";
 
-const NIGHT = "#150d1c";
 export const INK = "#33190c";
 export const CANDLE = "#ffd98a";
 export const SERIF = 'Georgia, "Times New Roman", serif';
