@@ -104,17 +104,18 @@ export function putBurst(put: Put, item: Item, { x, y, radius }: Disc, ageMs: nu
   put(motif, x, y - radius * age, 1.4 * radius * overshoot(age * 4), 0, 2.5 * left);
 }
 
-/** A comet that arcs from one board to another for `FLIGHT_MS`, and bursts there. */
-export function putSending(put: Put, item: Item, from: Point, to: Disc, ageMs: number): void {
+/** A comet that arcs from one board to another for `FLIGHT_MS`, shrinking to suit it, and bursts there. */
+export function putSending(put: Put, item: Item, from: Disc, to: Disc, ageMs: number): void {
   const { motif, glow, spark, spin } = kitOf(item);
   const arch = 0.25 * Math.hypot(to.x - from.x, to.y - from.y);
   for (let tail = 11; tail >= 0 && !reducedMotion.matches; tail--) {
     const share = ageMs / FLIGHT_MS - tail * 0.04;
     if (share < 0 || share > 1) continue;
-    const scatter = Math.sin(tail * 2.4) * tail * 0.07 * to.radius;
+    const radius = from.radius + (to.radius - from.radius) * share;
+    const scatter = Math.sin(tail * 2.4) * tail * 0.07 * radius;
     const x = from.x + (to.x - from.x) * share + scatter;
     const y = from.y + (to.y - from.y) * share - arch * Math.sin(share * Math.PI) - scatter;
-    const size = to.radius * (tail === 0 ? 1.2 : 0.8 - tail * 0.045);
+    const size = radius * (tail === 0 ? 1.2 : 0.8 - tail * 0.045);
     put(glow, x, y, 2.2 * size, 0, 0.5);
     put(tail % 3 === 2 ? spark : motif, x, y, size, spin * share, 1 - tail * 0.06);
   }

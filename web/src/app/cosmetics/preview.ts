@@ -98,7 +98,7 @@ function drawKnockOut(context: CanvasRenderingContext2D, item: Item, timeMs: num
 function drawSending(context: CanvasRenderingContext2D, item: Item, timeMs: number): void {
   for (const x of [-92, 92]) drawBoard(context, x, 120);
   const ageMs = (timeMs + FLIGHT_MS + BURST_MS + 200 - 130) % (FLIGHT_MS + BURST_MS + 200);
-  putSending(putOn(context), item, { x: -92, y: 25 }, { x: 92, y: 15, radius: 19 }, ageMs);
+  putSending(putOn(context), item, { x: -92, y: 25, radius: 19 }, { x: 92, y: 15, radius: 19 }, ageMs);
 }
 
 function drawBoard(context: CanvasRenderingContext2D, middle: number, height: number, background?: Item): void {

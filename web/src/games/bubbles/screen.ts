@@ -117,7 +117,7 @@ export class BubblesScreen implements Screen {
     });
     if (gunner) this.noticeAttack(gunner.told, main, nowMs);
     else if (subject) this.sendings.watch(subject, this.worn(subject.entity, Slot.SENDING), main, nowMs);
-    this.sendings.draw(context, nowMs);
+    this.sendings.draw(context, gunner && main.box, nowMs);
     for (const seat of this.watched.keys()) if (!final && seat !== subject?.seat) this.watched.delete(seat);
     return [progress, noticeOf(standing)?.text].filter(Boolean).join(". ");
   }

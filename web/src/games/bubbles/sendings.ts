@@ -1,5 +1,6 @@
 import { BURST_MS, type Disc, FLIGHT_MS, putBurst, putOn, putSending } from "../../app/cosmetics/effects";
 import { reducedMotion } from "../../app/dom";
+import type { Box } from "../../app/render/drawing";
 import type { Point } from "../../client/motion";
 import type { Item } from "../../gen/throng/v1/progress_pb";
 import type { Place } from "./layout";
@@ -31,18 +32,32 @@ export class Sendings {
     this.attacks.set(seat, attacks);
   }
 
-  draw(context: CanvasRenderingContext2D, nowMs: number): void {
+  /** `own` is the board that the player is playing on, if any. */
+  draw(context: CanvasRenderingContext2D, own: Box | undefined, nowMs: number): void {
     this.shown = this.shown.filter(({ atMs }) => nowMs - atMs < FLIGHT_MS + BURST_MS);
     for (const { item, from, to, atMs } of this.shown) {
       const ageMs = nowMs - atMs;
       if (item && to) putSending(putOn(context), item, middleOf(from), middleOf(to), ageMs);
-      else if (item && ageMs < BURST_MS) putBurst(putOn(context), item, middleOf(from), ageMs);
+      else if (item && ageMs < BURST_MS)
+        outside(context, own, () => putBurst(putOn(context), item, middleOf(from), ageMs));
       else if (to && ageMs < PLAIN_MS) drawPlain(context, middleOf(from), middleOf(to), from.unit, ageMs / PLAIN_MS);
     }
   }
 }
 
-/** Its radius keeps a burst within about that board, and so off the player's own. */
+function outside(context: CanvasRenderingContext2D, box: Box | undefined, draw: () => void): void {
+  context.save();
+  if (box) {
+    context.beginPath();
+    context.rect(0, 0, innerWidth, innerHeight);
+    context.rect(box.x, box.y, box.width, box.height);
+    context.clip("evenodd");
+  }
+  draw();
+  context.restore();
+}
+
+/** Its radius keeps a burst within about that board. */
 function middleOf({ box }: Place): Disc {
   return { x: box.x + box.width / 2, y: box.y + box.height / 2, radius: Math.min(box.width / 7, 26) };
 }
