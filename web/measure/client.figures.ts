@@ -20,13 +20,13 @@ fighter = { health = 10000 }
 strike = { damage = 1 }
 coins = { per_player = 0.5 }
 `;
-/** Every blow is a knock-out. */
+/** Every blow is a knock-out, and reaches so far that nobody lives for long. */
 const SLAUGHTER = `
 [games.melee]
 room = { bots = 24 }
 arena = { min_side = 700, max_side = 700 }
 fighter = { protection_seconds = 0 }
-strike = { damage = 1000 }
+strike = { damage = 1000, reach = 10, arc_degrees = 360 }
 `;
 
 const median = (values: number[]) => values.toSorted((a, b) => a - b)[values.length >> 1] ?? NaN;
@@ -37,6 +37,29 @@ async function metricsOf(devTools: CDPSession): Promise<(name: string) => number
   await devTools.send("Performance.enable", { timeDomain: "threadTicks" });
   const { metrics } = await devTools.send("Performance.getMetrics");
   return (wanted) => metrics.find(({ name }) => name === wanted)?.value ?? NaN;
+}
+
+interface HeapSnapshot {
+  snapshot: { meta: { node_fields: string[]; node_types: [string[]] } };
+  nodes: number[];
+}
+
+/** Bytes in the script's heap, as compiled code and all else. What the browser holds outside it is left out. */
+async function heapOf(devTools: CDPSession): Promise<{ code: number; data: number }> {
+  let json = "";
+  const add = ({ chunk }: { chunk: string }) => (json += chunk);
+  devTools.on("HeapProfiler.addHeapSnapshotChunk", add);
+  await devTools.send("HeapProfiler.takeHeapSnapshot");
+  devTools.off("HeapProfiler.addHeapSnapshotChunk", add);
+  const { snapshot, nodes } = JSON.parse(json) as HeapSnapshot;
+  const { node_fields: fields, node_types: types } = snapshot.meta;
+  const bytes = { code: 0, data: 0 };
+  for (let at = 0; at < nodes.length; at += fields.length) {
+    const field = (name: string) => nodes[at + fields.indexOf(name)] ?? NaN;
+    const type = types[0][field("type")];
+    if (type !== "native") bytes[type === "code" ? "code" : "data"] += field("self_size");
+  }
+  return bytes;
 }
 
 /** Runs in the page: presses Play as soon as there is one, and notes when the avatar is first drawn. */
@@ -115,7 +138,7 @@ test.each([
   });
 });
 
-test("memory over 50 lives", async () => {
+test("memory over 150 lives", async () => {
   const server = await startServer(SLAUGHTER);
   const player = await Player.open(await launchBrowser(), server.url, { viewport: { width: 640, height: 400 } });
   const { page } = player;
@@ -123,18 +146,20 @@ test("memory over 50 lives", async () => {
   await player.pressPlay("Phoenix");
   const rows = [];
   // The first ten warm up the compiler and the caches of art.
-  for (let life = 1, last = ""; life <= 60; life++) {
+  for (let life = 1, last = ""; life <= 160; life++) {
     await expect
       .poll(async () => {
         const { life } = await player.observe();
         return life?.id !== last && life?.outcome?.saved && (last = life.id);
       })
       .toBeTruthy();
-    if (life % 10 === 0) {
+    if (life % 50 === 10) {
       await devTools.send("HeapProfiler.collectGarbage");
       const metric = await metricsOf(devTools);
       const heapMb = rounded(metric("JSHeapUsedSize") / 1e6);
-      rows.push({ life, heapMb, nodes: metric("Nodes"), listeners: metric("JSEventListeners") });
+      const { code, data } = await heapOf(devTools);
+      const [codeMb, dataMb] = [rounded(code / 1e6), rounded(data / 1e6)];
+      rows.push({ life, heapMb, codeMb, dataMb, nodes: metric("Nodes"), listeners: metric("JSEventListeners") });
     }
     await page.locator("#again").dispatchEvent("click");
   }
