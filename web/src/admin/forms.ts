@@ -1,8 +1,10 @@
 import { button, element, onSubmit } from "../app/dom";
-import { Sheet } from "../app/widgets";
+import { Sheet } from "../app/sheet";
 import type { Desk } from "./view";
 
 const MAX_TEXT = 200;
+
+export const note = (text: string) => element("p", "quiet", text);
 
 export function small(label: string, onClick: () => unknown): HTMLButtonElement {
   return button(label, onClick, "small");
