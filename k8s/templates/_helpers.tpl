@@ -58,3 +58,8 @@ capabilities: { drop: [ALL] }
 {{- define "throng.makesIssuer" -}}
 {{- with .Values.ingress }}{{ if and .host (not .tls.secretName) (not .tls.clusterIssuer) }}true{{ end }}{{ end -}}
 {{- end }}
+
+{{/* A value as text. Helm reads numbers in files and reused values as floats, and would print 20270104 as 2.0270104e+07. */}}
+{{- define "throng.text" -}}
+{{- kindIs "float64" . | ternary (toJson .) (toString .) }}
+{{- end }}

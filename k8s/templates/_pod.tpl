@@ -48,7 +48,7 @@
 {{- end }}
 
 {{- range $variable, $value := mergeOverwrite $plain .own.env }}
-- { name: {{ $variable | quote }}, value: {{ $value | toString | quote }} }
+- { name: {{ $variable | quote }}, value: {{ include "throng.text" $value | quote }} }
 {{- end }}
 {{- end }}
 
@@ -62,7 +62,7 @@ metadata:
     {{- $ours := dict "prometheus.io/scrape" "true" "prometheus.io/port" "9090" }}
     {{- $_ := set $ours "throng/settings" (sha256sum $values.settings | trunc 16) }}
     {{- if eq .service "progress" }}{{ $_ := set $ours "throng/quests" (sha256sum $values.quests | trunc 16) }}{{ end }}
-    {{- $_ := set $ours "throng/restarted-at" (toString $values.restartedAt) }}
+    {{- $_ := set $ours "throng/restarted-at" (include "throng.text" $values.restartedAt) }}
     {{- toYaml (mergeOverwrite $ours .own.podAnnotations) | nindent 4 }}
 spec:
   serviceAccountName: {{ $name }}{{ if $readsNodes }}-arena-shard{{ end }}
@@ -92,7 +92,7 @@ spec:
   {{- end }}
   containers:
     - name: {{ .service }}
-      image: {{ printf "%s:%v" $values.image.repository $values.image.tag | quote }}
+      image: {{ printf "%s:%s" $values.image.repository (include "throng.text" $values.image.tag) | quote }}
       imagePullPolicy: {{ $values.image.pullPolicy }}
       args: [serve, {{ .service }}]
       env: {{- include "throng.env" . | nindent 8 }}
