@@ -39,7 +39,7 @@ pub use geometry::{Angle, Rect, Vec2};
 pub use input::{Action, Controls};
 pub use movement::{push_out, turn};
 pub use player::{Ending, KnockOut, Player, PlayerId};
-pub use prefetch::prefetch;
+pub use prefetch::{prefetch, prefetch_bytes};
 pub use profanity::is_rude;
 pub use random::Random;
 pub use range::{Count, Number};

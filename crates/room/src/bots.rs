@@ -1,5 +1,6 @@
 //! Bots fill an empty room, and leave as people come.
 
+use rustc_hash::FxHashSet;
 use throng_engine::{Action, Player, PlayerId, Random, Rounds, Sight, TICKS_PER_SECOND, Tick};
 
 use crate::Room;
@@ -55,12 +56,22 @@ impl Room {
     }
 
     fn add_bot(&mut self, team: u8) {
-        let random = self.world.random();
-        let [first, second] = [FIRST_WORDS, SECOND_WORDS].map(|words| words[random.below(words.len() as u32) as usize]);
-        let look = random.below(self.game.info.looks.len() as u32) as u8;
-        let bot = self.world.add_player(Player { bot: true, team, ..Player::new(format!("{first} {second}"), look) });
+        let name = self.name_a_bot();
+        let look = self.world.random().below(self.game.info.looks.len() as u32) as u8;
+        let bot = self.world.add_player(Player { bot: true, team, ..Player::new(name, look) });
         self.books.bots.insert(bot, 0);
         self.begin_life(bot);
+    }
+
+    /// Unlike the other bots' names, until all are taken.
+    fn name_a_bot(&mut self) -> String {
+        let [first, second] = [FIRST_WORDS, SECOND_WORDS].map(|words| self.world.random().below(words.len() as u32));
+        let (words, drawn) = (SECOND_WORDS.len(), first as usize * SECOND_WORDS.len() + second as usize);
+        let names = FIRST_WORDS.len() * words;
+        let name = |number: usize| format!("{} {}", FIRST_WORDS[number % names / words], SECOND_WORDS[number % words]);
+        let others = self.books.bots.keys().take(names).filter_map(|bot| self.world.player(*bot));
+        let taken: FxHashSet<&str> = others.map(|bot| bot.name.as_str()).collect();
+        (drawn..drawn + names).map(name).find(|name| !taken.contains(name.as_str())).unwrap_or_else(|| name(drawn))
     }
 
     /// The one that will be missed least: between lives, or else with the lowest score.

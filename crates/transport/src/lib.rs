@@ -5,6 +5,7 @@
 
 mod beat;
 mod gate;
+mod gathering;
 mod link;
 mod meter;
 mod outbox;
@@ -15,6 +16,7 @@ mod tunnel;
 
 pub use beat::{TICK, next_beat};
 pub use gate::{Inbox, Limits, MAX_INBOUND_BYTES, Reception};
+pub use gathering::let_messages_gather;
 pub use link::{Closer, Link, LinkId, SLOT_BITS};
 pub use outbox::Outbox;
 pub use payload::{CLOSE_CODE_BASE, Inbound, Outbound, Payload};

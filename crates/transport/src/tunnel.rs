@@ -7,6 +7,7 @@ use throng_proto::v1::CloseReason;
 use tokio::sync::mpsc;
 
 use crate::gate::Gate;
+use crate::gathering::Counted;
 use crate::link::{Carrier, TUNNEL_PLACES};
 use crate::meter::Direction;
 use crate::{Limits, Link, Outbound, Payload, Reception};
@@ -29,7 +30,7 @@ pub struct Tunnel {
 impl Tunnel {
     /// Serves one connection until it closes, or `stop` does.
     pub async fn serve(self, mut end: impl TunnelEnd, stop: impl Future<Output = ()>) {
-        let (sender, mut queue) = mpsc::channel(TUNNEL_PLACES);
+        let (_counted, (sender, mut queue)) = (Counted::new(), mpsc::channel(TUNNEL_PLACES));
         let mut gate =
             Gate::new(Link::new(0, Carrier::Tunnel(sender)), "websocket", self.reception, self.limits, Instant::now());
         let mut checks = tokio::time::interval(DEADLINE_CHECK.min(self.limits.hello));

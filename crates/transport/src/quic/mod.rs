@@ -5,6 +5,7 @@
 
 mod certificates;
 mod http3;
+mod keys;
 mod peer;
 mod routing;
 mod schedule;
@@ -19,7 +20,7 @@ use std::thread::JoinHandle;
 use quinn_proto::crypto::rustls::QuicServerConfig;
 use quinn_proto::{Endpoint, EndpointConfig, HashedConnectionIdGenerator, ServerConfig, TransportConfig};
 use rustls::crypto::CryptoProvider;
-use rustls::crypto::aws_lc_rs::{cipher_suite, default_provider};
+use rustls::crypto::aws_lc_rs::default_provider;
 use tokio::sync::OwnedSemaphorePermit;
 
 pub use self::certificates::Certificates;
@@ -56,10 +57,8 @@ impl WebTransport {
         reception: Arc<dyn Reception>,
         limits: Limits,
     ) -> anyhow::Result<Self> {
-        // The two that browsers choose between.
-        let cipher_suites = vec![cipher_suite::TLS13_AES_128_GCM_SHA256, cipher_suite::TLS13_CHACHA20_POLY1305_SHA256];
         let mut tls = rustls::ServerConfig::builder_with_provider(Arc::new(CryptoProvider {
-            cipher_suites,
+            cipher_suites: keys::CIPHER_SUITES.clone(),
             ..default_provider()
         }))
         .with_protocol_versions(&[&rustls::version::TLS13])?

@@ -7,6 +7,7 @@ use throng_proto::v1::CloseReason;
 use tokio::sync::Semaphore;
 
 use super::Command;
+use super::keys::KeyPlaces;
 use super::peer::Peer;
 use super::routing::addressee;
 use super::schedule::Schedule;
@@ -45,12 +46,13 @@ pub struct Worker {
     strays: Arc<Semaphore>,
     reception: Arc<dyn Reception>,
     limits: Limits,
-    /// All three by connection handle. The last two stand apart so that using them reads little memory.
+    /// All four by connection handle. The last three stand apart so that using them reads little memory.
     peers: Vec<Option<Box<Peer>>>,
     /// Reaching a connection's state costs more than an acknowledgement does. So while it has nothing
     /// to send, they are set aside until it is next in the processor's cache.
     set_aside: Vec<Option<Vec<ConnectionEvent>>>,
     due: Vec<Option<Instant>>,
+    keys: Vec<KeyPlaces>,
     handshaking: Vec<LinkId>,
     datagrams: Vec<Datagram>,
     /// One batch of packets, by connection handle.
@@ -67,7 +69,7 @@ impl Worker {
         reception: Arc<dyn Reception>,
         limits: Limits,
     ) -> Self {
-        let (peers, set_aside, due, handshaking, datagrams, routed, scratch) = Default::default();
+        let (peers, set_aside, due, keys, handshaking, datagrams, routed, scratch) = Default::default();
         let own = workers[number].clone();
         Self {
             // The worker outlives every room, except at exit.
@@ -83,6 +85,7 @@ impl Worker {
             peers,
             set_aside,
             due,
+            keys,
             handshaking,
             datagrams,
             routed,
@@ -173,9 +176,7 @@ impl Worker {
         let mut events = routed.drain(..);
         while let Some((slot, event)) = events.next() {
             events.as_slice().first().inspect(|(next, _)| self.prefetch(*next));
-            let Some(peer) = self.catch_up(slot, now) else { continue };
-            peer.receive(event, now);
-            if !peer.can_wait() {
+            if self.catch_up(slot, Some(event), now).is_some_and(|peer| !peer.can_wait()) {
                 self.due[slot] = Some(now);
             }
         }
@@ -186,12 +187,14 @@ impl Worker {
     /// Waiting for a connection's state to come from memory takes longer than all that is done with it.
     fn prefetch(&self, slot: usize) {
         self.peers[slot].iter().for_each(|peer| prefetch::<Peer>(&raw const **peer));
+        self.keys[slot].prefetch();
         self.set_aside[slot].iter().flatten().for_each(|event| prefetch(event));
     }
 
-    fn catch_up(&mut self, slot: usize, now: Instant) -> Option<&mut Peer> {
+    fn catch_up(&mut self, slot: usize, newest: Option<ConnectionEvent>, now: Instant) -> Option<&mut Peer> {
         let peer = self.peers[slot].as_mut()?;
-        self.set_aside[slot].iter_mut().flat_map(|aside| aside.drain(..)).for_each(|event| peer.receive(event, now));
+        let events = self.set_aside[slot].iter_mut().flat_map(|aside| aside.drain(..)).chain(newest);
+        self.keys[slot].follow(|| events.for_each(|event| peer.receive(event, now)));
         Some(peer)
     }
 
@@ -205,7 +208,8 @@ impl Worker {
                 Err(refused) => self.endpoint.ignore(refused.into_incoming()),
             };
         }
-        match self.endpoint.accept(incoming, now, &mut self.scratch, None) {
+        let mut keys = KeyPlaces::default();
+        match keys.follow(|| self.endpoint.accept(incoming, now, &mut self.scratch, None)) {
             Ok((ConnectionHandle(slot), quic)) => {
                 let link = Link::new(slot, Carrier::Shared(self.courier.clone()));
                 let id = link.id();
@@ -213,7 +217,9 @@ impl Worker {
                     self.peers.resize_with(slot + 1, || None);
                     self.set_aside.resize_with(slot + 1, || None);
                     self.due.resize(slot + 1, None);
+                    self.keys.resize(slot + 1, keys);
                 }
+                self.keys[slot] = keys;
                 let gate = Gate::new(link, "webtransport", self.reception.clone(), self.limits, now);
                 (self.peers[slot], self.due[slot]) = (Some(Box::new(Peer::new(id, quic, gate))), Some(now));
                 self.handshaking.push(id);
@@ -245,7 +251,7 @@ impl Worker {
 
     /// Runs a connection's timers, and sends all that it may.
     fn serve(&mut self, slot: usize, now: Instant) {
-        self.catch_up(slot, now);
+        self.catch_up(slot, None, now);
         let Some(peer) = &mut self.peers[slot] else { return };
         peer.handle_timers(now);
         while let Some(event) = peer.quic.poll_endpoint_events() {
@@ -258,7 +264,7 @@ impl Worker {
             return;
         }
         self.scratch.clear();
-        while let Some(transmit) = peer.quic.poll_transmit(now, 1, &mut self.scratch) {
+        while let Some(transmit) = self.keys[slot].follow(|| peer.quic.poll_transmit(now, 1, &mut self.scratch)) {
             self.socket.send(&transmit, &self.scratch);
             self.scratch.clear();
             // Anything else that was waiting would have shared the packet, so asking again is wasted time.

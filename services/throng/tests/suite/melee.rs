@@ -186,6 +186,16 @@ fn fighters_bounce_off_each_other() {
 }
 
 #[test]
+fn bots_share_no_name_until_all_are_taken() {
+    for (bots, names) in [(100, 100), (300, 256)] {
+        let mut table = Table::new::<Melee>(&format!("room.bots = {bots}"), 1);
+        table.tick();
+        let taken = table.room.world().players().map(|(_, player)| &player.name);
+        assert_eq!(std::collections::HashSet::<_>::from_iter(taken).len(), names);
+    }
+}
+
+#[test]
 fn bots_fill_the_arena_fight_and_leave_as_people_come() {
     let mut table = Table::new::<Melee>("room.bots = 12", 1);
     let bots = |table: &Table| table.room.world().players().filter(|(_, player)| player.bot).count();
