@@ -22,7 +22,7 @@ export class Probe {
   pictures: Picture[] = [];
   /** How far the avatar moved in each picture, beyond what its speed allows. */
   jumps: number[] = [];
-  readonly strikes: { atMs: number; target: number }[] = [];
+  readonly strikes: { atMs: number; by: number; target: number }[] = [];
   readonly world = new World((packet) => this.send(PACKET, packet));
   player: number | undefined;
 
@@ -64,7 +64,7 @@ export class Probe {
     const target = fighters.find((other) => other !== avatar && distance(other.drawn, avatar.drawn) <= SURE_REACH);
     if (!target || atMs - (this.strikes.at(-1)?.atMs ?? 0) < STRIKE_SPACING_MS) return;
     const aim = radiansToAim(Math.atan2(target.drawn.y - avatar.drawn.y, target.drawn.x - avatar.drawn.x));
-    if (world.inputs.act(0, aim, atMs)) this.strikes.push({ atMs, target: target.id });
+    if (world.inputs.act(0, aim, atMs)) this.strikes.push({ atMs, by: avatar.id, target: target.id });
   }
 
   private turn(atMs: number): void {

@@ -5,6 +5,8 @@ import { accuracy, recoveryMs, summary } from "./judge";
 import { Probe } from "./probe";
 
 const SECONDS = Number(process.env.SECONDS_MEASURED ?? 120);
+/** How long a strike may take to arrive, through a burst of loss. */
+const IN_FLIGHT_MS = 500;
 
 async function probesIn(arena: Arena, count: number, pileUp: boolean, settleMs: number): Promise<Probe[]> {
   const probes = Array.from({ length: count }, (_, number) => new Probe(arena, number, pileUp));
@@ -16,17 +18,20 @@ async function probesIn(arena: Arena, count: number, pileUp: boolean, settleMs: 
   return probes;
 }
 
-/** Pairs each strike that a probe made before `untilMs` with the tick that applied it. */
+/** Pairs each strike that a probe made before `untilMs` with the ticks that applied one before its next. */
 function strikes(probes: Probe[], arena: Arena, untilMs: number) {
-  const counts = { made: 0, applied: 0, judged: 0, landed: 0 };
+  const counts = { made: 0, lost: 0, doubled: 0, fellFirst: 0, judged: 0, landed: 0 };
   for (const { player, strikes } of probes) {
-    const applied = arena.ticks.flatMap((tick, index) => tick.strikes.filter((by) => by === player).map(() => index));
-    const made = strikes.filter(({ atMs }) => atMs < untilMs);
-    const laterMs = strikes[made.length]?.atMs ?? Infinity;
-    counts.made += made.length;
-    counts.applied += applied.filter((index) => (arena.ticks[index]?.atMs ?? 0) < laterMs).length;
-    for (const [order, { target }] of made.entries()) {
-      const [before, after] = [-1, 0].map((step) => arena.ticks[(applied[order] ?? NaN) + step]?.fighters.get(target));
+    const ticks = arena.ticks.flatMap((tick, index) => tick.strikes.filter((by) => by === player).map(() => index));
+    for (const [order, { atMs, by, target }] of strikes.filter(({ atMs }) => atMs < untilMs).entries()) {
+      const [from, to] = [arena.indexAfter(atMs), arena.indexAfter(strikes[order + 1]?.atMs ?? Infinity)];
+      const applied = ticks.filter((index) => from <= index && index < to);
+      counts.made += 1;
+      counts.doubled += Number(applied.length > 1);
+      // A strike that arrives with the striker's next life is rightly dropped.
+      const stands = arena.ticks[arena.indexAfter(atMs + IN_FLIGHT_MS)]?.fighters.has(by);
+      if (applied.length === 0) counts[stands ? "lost" : "fellFirst"] += 1;
+      const [before, after] = [-1, 0].map((step) => arena.ticks[(applied[0] ?? NaN) + step]?.fighters.get(target));
       // One whom another had knocked out meanwhile cannot be hit.
       if (!before) continue;
       counts.judged += 1;
@@ -70,7 +75,7 @@ test("the busy crowd", async () => {
     struck,
     recoveries: recoveries.join(" "),
   });
-  expect(struck.applied, "no strike is lost or doubled").toBe(struck.made);
+  expect(struck).toMatchObject({ lost: 0, doubled: 0 });
   expect(silentAfterMove, "all play on from a new address").toBe(0);
 });
 
