@@ -8,8 +8,7 @@ use super::{Malformed, get_varint, put_varint};
 
 /// Fits one QUIC packet on any path.
 pub const MAX_FRAME_BYTES: usize = 1100;
-/// The header, and the length of the status.
-const FIXED_BYTES: usize = HEADER_BYTES + 2;
+const STATUS_LENGTH_BYTES: usize = 2;
 /// How many ids fit in a head of two bytes, and of three.
 pub const NARROW_IDS: usize = 1 << 14;
 pub const MAX_IDS: usize = 1 << 22;
@@ -181,12 +180,12 @@ impl FrameWriter {
         &mut self.records
     }
 
-    /// Its size so far, or a little more.
+    /// Its size so far, but for the length of the status.
     pub fn bytes(&self) -> usize {
-        FIXED_BYTES + self.status.len() + self.records.len()
+        HEADER_BYTES + self.status.len() + self.records.len()
     }
 
     fn has_room_for(&self, bytes: usize) -> bool {
-        self.bytes() + bytes <= MAX_FRAME_BYTES
+        self.bytes() + STATUS_LENGTH_BYTES + bytes <= MAX_FRAME_BYTES
     }
 }

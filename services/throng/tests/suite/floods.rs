@@ -2,16 +2,26 @@
 
 use std::net::SocketAddr;
 
-use throng_client::Transport;
-use throng_proto::v1::ExportResultsRequest;
+use futures_util::{SinkExt, StreamExt};
+use throng_client::{Event, Transport};
+use throng_proto::internal::results_client::ResultsClient;
+use throng_proto::internal::shard_client::ShardClient;
+use throng_proto::internal::shard_console_client::ShardConsoleClient;
+use throng_proto::internal::{LifeResult, OpenRequest, ReportRequest, ReserveRequest};
+use throng_proto::v1::{AnnounceRequest, ExportResultsRequest, ListRoomsRequest, Period, TopRequest};
+use throng_transport::{CLOSE_CODE_BASE, read_streams};
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::{TcpSocket, TcpStream};
 use tokio::time::timeout;
+use tokio_tungstenite::connect_async;
+use tokio_tungstenite::tungstenite::Message;
+use tonic::Code;
 
 use crate::support::cluster::Cluster;
 use crate::support::operator::metric;
-use crate::support::play::{join, wait_ticks};
+use crate::support::play::{join, play_until, wait_ticks};
 use crate::support::process::Site;
+use crate::support::table::entrant;
 use crate::support::{PATIENCE, eventually, until};
 
 const CONNECTIONS_BY_ADDRESS: usize = 4096;
@@ -102,5 +112,82 @@ async fn an_export_has_every_result_up_to_its_limit_and_then_the_newest() {
         insert.execute(database.pool().await.unwrap()).await.unwrap();
         let scores = export().await.unwrap().into_iter().map(|result| i64::from(result.score));
         assert!(scores.eq((last - 64_999..=last).rev()));
+    }
+}
+
+#[tokio::test]
+async fn pages_of_boards_and_of_rooms_are_cut_to_their_limits() {
+    let cluster = Cluster::new("timeouts.ticket = '5m'").await;
+    let (front, shard) = (cluster.serve_front().await, cluster.serve(&["arena-shard"]).await);
+    cluster.ready().await;
+    let channel = |address| cluster.insider.peers.channel(address).unwrap();
+    let result = |number: u32| LifeResult {
+        life_id: number.to_string(),
+        account_id: number.to_string(),
+        game: "melee".into(),
+        score: number,
+        ..LifeResult::default()
+    };
+    let report = ReportRequest { results: (1..=300).map(result).collect() };
+    ResultsClient::new(channel(&front[0].address)).report(report).await.unwrap();
+    for (limit, expected) in [(100, 100), (u32::MAX, 100)] {
+        let top = TopRequest { game: "melee".into(), period: Period::AllTime.into(), limit, offset: 0 };
+        assert_eq!(cluster.api.highscore().top(top).await.unwrap().get_ref().entries.len(), expected);
+    }
+
+    for (more, expected) in [(49, 49), (51, 50)] {
+        for _ in 0..more {
+            let open = OpenRequest { game: "seance".into(), ..OpenRequest::default() };
+            let mut shard = ShardClient::new(channel(&shard.address));
+            let room_id = shard.open(open).await.unwrap().into_inner().room_id;
+            shard.reserve(ReserveRequest { room_id, entrants: vec![entrant("a")] }).await.unwrap();
+        }
+        let list = ListRoomsRequest { game: "seance".into(), ..ListRoomsRequest::default() };
+        let listed = async || cluster.api.matchmaker().list_rooms(list.clone()).await.unwrap().get_ref().rooms.len();
+        until("they are listed", async || listed().await == expected).await;
+    }
+}
+
+#[tokio::test]
+async fn a_token_for_events_is_read_up_to_2_kib() {
+    let site = Site::start("").await;
+    for (bytes, code) in [(2048, Code::Unauthenticated), (2049, Code::InvalidArgument), (30_000, Code::InvalidArgument)]
+    {
+        let (mut socket, _) = connect_async(format!("{}/events", site.url.replacen("http", "ws", 1))).await.unwrap();
+        socket.send(Message::text("a".repeat(bytes))).await.unwrap();
+        match socket.next().await.unwrap() {
+            Ok(Message::Close(Some(frame))) => assert_eq!(u16::from(frame.code), CLOSE_CODE_BASE + code as u16),
+            // With bytes unread, the close can be a reset.
+            other => assert!(other.is_err() && bytes > 2048, "{other:?}"),
+        }
+    }
+}
+
+#[test]
+fn a_webtransport_handshake_is_read_up_to_8_kib() {
+    // A request's HEADERS frame, of 60,000 bytes, of which only so much has come.
+    let begun = |bytes: usize| [&[1, 0x80, 0, 0xea, 0x60][..], &vec![0; bytes - 5]].concat();
+    let outcomes = [8192, 8193, 59_000].map(|bytes| read_streams([(0, &begun(bytes)[..])].into_iter()).is_ok());
+    assert_eq!(outcomes, [true, false, false]);
+}
+
+#[tokio::test]
+async fn a_webtransport_client_that_reads_no_messages_is_closed_once_they_pile_up() {
+    let cluster = Cluster::new("timeouts.silence = '5m'\ngames.melee.room.bots = 0").await;
+    let (_front, shard) = (cluster.serve_front().await, cluster.serve(&["arena-shard"]).await);
+    let mut player = join(&cluster.api, "a", Transport::WebTransport).await;
+    let mut console = ShardConsoleClient::new(cluster.insider.peers.channel(&shard.address).unwrap());
+    // The client's own QUIC holds over a megabyte before the server has to.
+    for (messages, closed) in [(12, false), (400, true)] {
+        for _ in 0..messages {
+            console.announce(AnnounceRequest { text: "a".repeat(10_000), room_id: String::new() }).await.unwrap();
+        }
+        let mut heard = 0;
+        play_until(&mut player, |_, event| {
+            heard += usize::from(matches!(event, Event::Notice(_)));
+            heard == messages || event == Event::Resumed
+        })
+        .await;
+        assert_eq!(heard < messages, closed);
     }
 }

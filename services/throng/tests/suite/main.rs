@@ -33,6 +33,7 @@ mod portals;
 mod progress;
 mod quest_files;
 mod regions;
+mod room_limits;
 mod rooms;
 mod rounds;
 mod seance;

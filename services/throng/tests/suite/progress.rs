@@ -82,6 +82,9 @@ async fn a_player_earns_buys_and_is_granted_things_until_the_account_is_deleted(
     assert_eq!(grant(&guest.token, "1", id, "frost").await, Err(Code::Unauthenticated));
     assert_eq!(grant(SHOP_TOKEN, "1", "a typo", "frost").await, Err(Code::NotFound));
     assert_eq!(grant(SHOP_TOKEN, "1", id, "a typo").await, Err(Code::NotFound));
+    for (length, expected) in [(128, Code::NotFound), (129, Code::InvalidArgument), (10_000, Code::InvalidArgument)] {
+        assert_eq!(grant(SHOP_TOKEN, &"1".repeat(length), id, "a typo").await, Err(expected));
+    }
     assert_eq!(grant(SHOP_TOKEN, "\0", id, "frost").await, Err(Code::InvalidArgument));
     assert_eq!(
         [grant(SHOP_TOKEN, "1", id, "frost").await, grant(SHOP_TOKEN, "1", id, "frost").await],
