@@ -165,9 +165,9 @@ async fn a_token_for_events_is_read_up_to_2_kib() {
 
 #[test]
 fn a_webtransport_handshake_is_read_up_to_8_kib() {
-    // A request's HEADERS frame, of 60,000 bytes, of which only so much has come.
-    let begun = |bytes: usize| [&[1, 0x80, 0, 0xea, 0x60][..], &vec![0; bytes - 5]].concat();
-    let outcomes = [8192, 8193, 59_000].map(|bytes| read_streams([(0, &begun(bytes)[..])].into_iter()).is_ok());
+    // A request's HEADERS frame, of 9,000 bytes, of which only so much has come.
+    let begun = |bytes: usize| [&[1, 0x80, 0, 0x23, 0x28][..], &vec![0; bytes - 5]].concat();
+    let outcomes = [8192, 8193, 500_000].map(|bytes| read_streams([(0, &begun(bytes)[..])].into_iter()).is_ok());
     assert_eq!(outcomes, [true, false, false]);
 }
 
