@@ -209,7 +209,8 @@ impl Worker {
             };
         }
         let mut keys = KeyPlaces::default();
-        match keys.follow(|| self.endpoint.accept(incoming, now, &mut self.scratch, None)) {
+        let accept = || self.endpoint.accept(incoming, now, &mut self.scratch, None).map_err(|error| error.response);
+        match keys.follow(accept) {
             Ok((ConnectionHandle(slot), quic)) => {
                 let link = Link::new(slot, Carrier::Shared(self.courier.clone()));
                 let id = link.id();
@@ -224,7 +225,7 @@ impl Worker {
                 (self.peers[slot], self.due[slot]) = (Some(Box::new(Peer::new(id, quic, gate))), Some(now));
                 self.handshaking.push(id);
             }
-            Err(error) => error.response.iter().for_each(|transmit| self.socket.send(transmit, &self.scratch)),
+            Err(response) => response.iter().for_each(|transmit| self.socket.send(transmit, &self.scratch)),
         }
     }
 
