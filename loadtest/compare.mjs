@@ -18,7 +18,7 @@ const HEADLINE = [
 const CROWDS = [[20, 1], [200, 1], [2000, 1], [2000, 200]];
 /** The size of a match is the game's to say, and these need their own bots. */
 const MATCHES = ['team-melee', 'bubbles'].flatMap((game) =>
-  [20, 200, 2000].map((players) => ({ game, players, rooms: 0, profile: 'bot', warmUp: 8 })),
+  [20, 200, 2000].map((players) => ({ game, players, inMatches: true, profile: 'bot', warmUp: 8 })),
 );
 const ARENAS = ['melee', 'cells', 'snakes', 'hexes', 'seance'].flatMap((game) =>
   CROWDS.map(([players, rooms]) => ({ game, players, rooms })),
@@ -87,10 +87,10 @@ for (let turn = 0; turn < turns; turn++) {
   }
 }
 
-const tables = comparisons.map(({ game = 'The reference crowd', players, rooms, profile, servers }, at) => {
+const tables = comparisons.map(({ game = 'The reference crowd', players, rooms, inMatches, profile, servers }, at) => {
   const table = Object.fromEntries(servers.map((server) => [server, summarise(runs[at][server], players)]));
   for (const row of Object.values(table)) row.times = round(table[servers[0]].cpu / row.cpu);
-  console.log(`${game}: ${players} ${profile} players in ${['matches', 'one room'][rooms] ?? `${rooms} rooms`}`);
+  console.log(`${game}: ${players} ${profile} players in ${inMatches ? 'matches' : rooms === 1 ? 'one room' : `${rooms} rooms`}`);
   console.table(table);
   return table;
 });

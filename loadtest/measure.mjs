@@ -71,8 +71,8 @@ function loopbackBytes() {
   return Number(readFileSync('/proc/net/dev', 'utf8').match(/lo:\s*(\d+)/)[1]);
 }
 
-function settings(path, { game, players, rooms, profile }) {
-  const size = rooms > 0 ? `capacity = ${Math.ceil(players / rooms)}` : 'fill_seconds = 2';
+function settings(path, { game, players, rooms, inMatches, profile }) {
+  const size = inMatches ? 'fill_seconds = 2' : `capacity = ${Math.ceil(players / rooms)}`;
   const room = `frame_every_tick = ${path === 'every-tick'}\n${size}`;
   // The fallen start again far off, so a pile that fights never fills.
   const crowd = profile === 'pileup' ? REFERENCE_CROWD.replace(/^damage = 25/m, 'damage = 0') : REFERENCE_CROWD;

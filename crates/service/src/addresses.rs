@@ -16,6 +16,10 @@ pub fn subscriber(address: IpAddr) -> IpAddr {
     }
 }
 
+pub fn is_among(networks: &[IpNet], address: IpAddr) -> bool {
+    networks.iter().any(|network| network.contains(&address.to_canonical()))
+}
+
 /// Keeps one subscriber from using up the process's files.
 pub struct ConnectionCap {
     most: usize,
@@ -35,7 +39,7 @@ impl ConnectionCap {
     pub(crate) fn admit(self: &Arc<Self>, peer: IpAddr) -> Option<Counted> {
         let (address, mut open) = (subscriber(peer), self.open.lock());
         let count = open.entry(address).or_default();
-        let welcome = *count < self.most || self.proxies.iter().any(|proxies| proxies.contains(&peer.to_canonical()));
+        let welcome = *count < self.most || is_among(&self.proxies, peer);
         *count += usize::from(welcome);
         welcome.then(|| Counted(self.clone(), address))
     }

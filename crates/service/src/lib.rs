@@ -20,7 +20,7 @@ mod text;
 mod timeouts;
 
 pub use account_events::{follow_accounts, pull_accounts};
-pub use addresses::{ConnectionCap, subscriber};
+pub use addresses::{ConnectionCap, is_among, subscriber};
 pub use calls::{TRACES, observe_public_call, span};
 pub use chat::{ChatProof, vet_chat};
 pub use claims::{ADDRESS_HEADER, Access, EMBEDDED_HEADER, ORIGIN_HEADER, OutfitPass, ResumeToken, SeatClaims, Ticket};

@@ -2,10 +2,11 @@
 
 use sqlx::any::{AnyArguments, AnyRow};
 use sqlx::query::Query;
-use sqlx::{Any, AnyConnection, AssertSqlSafe, FromRow};
+use sqlx::{Any, AnyConnection, AssertSqlSafe, FromRow, Transaction};
 
 /// SQLite's time to parse `$n` parameters grows with the square of their number.
 const ROWS_AT_ONCE: usize = 50;
+const DELETED_PER_TURN: i64 = 2000;
 
 pub type Statement = Query<'static, Any, AnyArguments>;
 
@@ -64,4 +65,18 @@ where
         }
     }
     Ok(found)
+}
+
+/// Runs a statement that deletes up to so many rows until none is left, so that other writers never wait long.
+pub async fn delete_in_turns<Turn: Future<Output = sqlx::Result<Transaction<'static, Any>>>>(
+    take_turn: impl Fn() -> Turn,
+    delete: impl Fn(i64) -> Statement,
+) -> sqlx::Result<()> {
+    loop {
+        let mut database = take_turn().await?;
+        if delete(DELETED_PER_TURN).execute(&mut *database).await?.rows_affected() == 0 {
+            return Ok(());
+        }
+        database.commit().await?;
+    }
 }

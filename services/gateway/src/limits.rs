@@ -14,7 +14,7 @@ use governor::{DefaultKeyedRateLimiter, Quota, RateLimiter};
 use http::header::{AUTHORIZATION, CONTENT_TYPE};
 use http::{HeaderMap, StatusCode};
 use parking_lot::Mutex;
-use throng_service::{Access, Refusal, same_secret, subscriber};
+use throng_service::{Access, Refusal, is_among, same_secret, subscriber};
 use tonic::Status;
 
 use crate::Gateway;
@@ -124,16 +124,15 @@ impl Gateway {
 
     /// The nearest address that is not one of our proxies.
     pub(crate) fn client(&self, peer: IpAddr, headers: &HeaderMap) -> IpAddr {
-        let is_proxy = |address: &IpAddr| self.settings.trusted_proxies.iter().any(|proxies| proxies.contains(address));
         let lines = headers.get_all("x-forwarded-for").iter().map(|line| line.to_str().unwrap_or_default());
         let mut hops = lines
             .flat_map(|line| line.split(','))
             .rev()
             .map(str::trim)
             .map_while(|hop| hop.parse::<IpAddr>().ok().or_else(|| Some(hop.parse::<SocketAddr>().ok()?.ip())));
-        let mut client = peer.to_canonical();
-        while let Some(hop) = is_proxy(&client).then(|| hops.next()).flatten() {
-            client = hop.to_canonical();
+        let mut client = peer;
+        while let Some(hop) = is_among(&self.settings.trusted_proxies, client).then(|| hops.next()).flatten() {
+            client = hop;
         }
         subscriber(client)
     }

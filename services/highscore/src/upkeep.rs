@@ -15,7 +15,6 @@ use crate::{Scores, feed, periods};
 const RESULTS_KEPT_MS: i64 = 90 * DAY_MS;
 /// For a site that runs no progress service.
 const FEED_KEPT_MS: i64 = 30 * DAY_MS;
-const ROWS_PER_TURN: i64 = 2000;
 
 pub async fn keep_tidy(scores: Scores, context: Arc<Context>) {
     loop {
@@ -54,8 +53,8 @@ impl Scores {
             sqlx::query_scalar("SELECT DISTINCT board FROM stretches").fetch_all(self.database.pool().await?).await?;
         for board in boards.iter().filter(|board| periods::is_old(board, now_ms)) {
             let entries = "DELETE FROM entries WHERE board || '' = $1 AND account_id IN (SELECT account_id FROM entries WHERE board = $1 LIMIT $2)";
-            self.delete_all(|| sqlx::query(entries).bind(board).bind(ROWS_PER_TURN)).await?;
-            self.delete_all(|| sqlx::query("DELETE FROM stretches WHERE board = $1").bind(board)).await?;
+            self.delete_all(|most| sqlx::query(entries).bind(board).bind(most)).await?;
+            self.delete_all(|_| sqlx::query("DELETE FROM stretches WHERE board = $1").bind(board)).await?;
         }
         for (delete, before) in [
             (
@@ -67,18 +66,12 @@ impl Scores {
                 feed::number_at(now_ms - FEED_KEPT_MS),
             ),
         ] {
-            self.delete_all(|| sqlx::query(delete).bind(before).bind(ROWS_PER_TURN)).await?;
+            self.delete_all(|most| sqlx::query(delete).bind(before).bind(most)).await?;
         }
-        self.delete_all(|| DEPARTED.forgetting(now_ms, ROWS_PER_TURN)).await
+        self.delete_all(|most| DEPARTED.forgetting(now_ms, most)).await
     }
 
-    async fn delete_all(&self, some: impl Fn() -> batch::Statement) -> sqlx::Result<()> {
-        loop {
-            let mut database = self.take_turn().await?;
-            if some().execute(&mut *database).await?.rows_affected() == 0 {
-                return Ok(());
-            }
-            database.commit().await?;
-        }
+    async fn delete_all(&self, delete: impl Fn(i64) -> batch::Statement) -> sqlx::Result<()> {
+        batch::delete_in_turns(|| self.take_turn(), delete).await
     }
 }

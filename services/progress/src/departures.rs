@@ -1,7 +1,7 @@
 //! Accounts that auth has merged or deleted.
 
 use sqlx::AnyConnection;
-use throng_store::Departures;
+use throng_store::{Departures, batch};
 
 use crate::career::Career;
 use crate::{Ledger, careers, records};
@@ -43,8 +43,6 @@ impl Ledger {
     }
 
     pub(crate) async fn forget_old_departures(&self, now_ms: i64) -> sqlx::Result<()> {
-        let mut database = self.database.begin().await?;
-        DEPARTED.forgetting(now_ms, i64::MAX).execute(&mut *database).await?;
-        database.commit().await
+        batch::delete_in_turns(|| self.take_turn(), |most| DEPARTED.forgetting(now_ms, most)).await
     }
 }
