@@ -3,6 +3,7 @@
 //! Packets cost far more than game logic. So a worker drains its socket just before each tick
 //! instead of waking for each packet, and acknowledgements wait to ride on the next frame.
 
+mod berth;
 mod certificates;
 mod http3;
 mod keys;
@@ -10,6 +11,7 @@ mod peer;
 mod routing;
 mod schedule;
 mod socket;
+mod tls;
 mod window;
 mod worker;
 
@@ -17,16 +19,14 @@ use std::net::UdpSocket;
 use std::sync::{Arc, mpsc};
 use std::thread::JoinHandle;
 
-use quinn_proto::crypto::rustls::QuicServerConfig;
 use quinn_proto::{Endpoint, EndpointConfig, HashedConnectionIdGenerator, ServerConfig, TransportConfig};
-use rustls::crypto::CryptoProvider;
-use rustls::crypto::aws_lc_rs::default_provider;
 use tokio::sync::OwnedSemaphorePermit;
 
 pub use self::certificates::Certificates;
 pub use self::http3::read_streams;
 use self::routing::{WorkerIds, share_port};
 use self::socket::{Datagram, Socket};
+use self::tls::{QUIC_VERSION, Tls};
 use self::window::FixedWindow;
 use self::worker::Worker;
 use crate::{Limits, LinkId, Outbound, Reception};
@@ -57,17 +57,6 @@ impl WebTransport {
         reception: Arc<dyn Reception>,
         limits: Limits,
     ) -> anyhow::Result<Self> {
-        let mut tls = rustls::ServerConfig::builder_with_provider(Arc::new(CryptoProvider {
-            cipher_suites: keys::CIPHER_SUITES.clone(),
-            ..default_provider()
-        }))
-        .with_protocol_versions(&[&rustls::version::TLS13])?
-        .with_no_client_auth()
-        .with_cert_resolver(certificates);
-        tls.alpn_protocols = vec![b"h3".to_vec()];
-        // A resumed session would skip the pinned certificate, and saves nothing worth having.
-        tls.send_tls13_tickets = 0;
-
         let mut transport = TransportConfig::default();
         transport
             .max_idle_timeout(Some(limits.silence.try_into()?))
@@ -80,7 +69,7 @@ impl WebTransport {
             .datagram_send_buffer_size(DATAGRAM_SEND_BYTES)
             .congestion_controller_factory(Arc::new(FixedWindow))
             .mtu_discovery_config(None);
-        let mut server = ServerConfig::with_crypto(Arc::new(QuicServerConfig::try_from(tls)?));
+        let mut server = ServerConfig::with_crypto(Arc::new(Tls::new(certificates)?));
         server.transport_config(Arc::new(transport));
         let server = Arc::new(server);
 
@@ -89,7 +78,7 @@ impl WebTransport {
         let mut threads = Vec::new();
         for (number, (socket, inbox)) in sockets.into_iter().zip(inboxes).enumerate() {
             let mut config = EndpointConfig::default();
-            config.cid_generator(move || {
+            config.supported_versions(vec![QUIC_VERSION]).cid_generator(move || {
                 Box::new(WorkerIds { worker: number as u8, rest: HashedConnectionIdGenerator::new() })
             });
             let endpoint = Endpoint::new(Arc::new(config), Some(server.clone()), false, None);

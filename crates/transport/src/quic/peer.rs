@@ -4,7 +4,6 @@ use std::time::{Duration, Instant};
 use quinn_proto::{Connection, ConnectionEvent, Event, StreamEvent, VarInt};
 use throng_proto::v1::CloseReason;
 
-use super::DATAGRAM_SEND_BYTES;
 use super::http3::Session;
 use crate::gate::Gate;
 use crate::meter::Direction;
@@ -24,11 +23,14 @@ pub struct Peer {
     /// Gone once the session is closed.
     gate: Option<Gate>,
     close_at: Option<Instant>,
+    /// What `quinn-proto` reports while no datagram waits, which is less than it was given.
+    space_when_empty: usize,
 }
 
 impl Peer {
-    pub fn new(link: LinkId, quic: Connection, gate: Gate) -> Self {
-        Self { link, quic, session: Session::default(), gate: Some(gate), close_at: None }
+    pub fn new(link: LinkId, mut quic: Connection, gate: Gate) -> Self {
+        let space_when_empty = quic.datagrams().send_buffer_space();
+        Self { link, quic, session: Session::default(), gate: Some(gate), close_at: None, space_when_empty }
     }
 
     pub fn is_handshaking(&self) -> bool {
@@ -38,7 +40,7 @@ impl Peer {
     /// Whether it has nothing to send but acknowledgements, which can wait for the next frame.
     pub fn can_wait(&mut self) -> bool {
         self.gate.as_ref().is_some_and(Gate::is_admitted)
-            && self.quic.datagrams().send_buffer_space() == DATAGRAM_SEND_BYTES
+            && self.quic.datagrams().send_buffer_space() == self.space_when_empty
     }
 
     /// When it next needs attention, if nothing is sent or received before.

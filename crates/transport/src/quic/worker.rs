@@ -1,3 +1,4 @@
+use std::ops::Range;
 use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
 
@@ -7,7 +8,7 @@ use throng_proto::v1::CloseReason;
 use tokio::sync::Semaphore;
 
 use super::Command;
-use super::keys::KeyPlaces;
+use super::berth::{Berth, Prefetching};
 use super::peer::Peer;
 use super::routing::addressee;
 use super::schedule::Schedule;
@@ -20,13 +21,9 @@ use crate::{Limits, Link, LinkId, Outbound, Reception};
 const HANDSHAKE_WAIT: Duration = Duration::from_millis(1);
 /// With nobody there, a packet wakes the worker, and commands wait this long.
 const IDLE_WAIT: Duration = Duration::from_millis(200);
-/// The smallest packet that can hold an input. A smaller one is nearly always a bare acknowledgement; a
-/// message as short as that waits for the next frame.
-const MIN_INPUT_BYTES: usize = 40;
 const MAX_STRAYS: usize = 512;
 /// Even in a flood of them, timers must run.
 const MAX_COMMANDS_AT_ONCE: usize = 4096;
-const MAX_SET_ASIDE: usize = 4;
 const ROOMY_PACKET_BYTES: usize = 600;
 /// A flood must not keep frames from going out.
 const MAX_READING: Duration = Duration::from_millis(8);
@@ -46,17 +43,14 @@ pub struct Worker {
     strays: Arc<Semaphore>,
     reception: Arc<dyn Reception>,
     limits: Limits,
-    /// All four by connection handle. The last three stand apart so that using them reads little memory.
-    peers: Vec<Option<Box<Peer>>>,
-    /// Reaching a connection's state costs more than an acknowledgement does. So while it has nothing
-    /// to send, they are set aside until it is next in the processor's cache.
-    set_aside: Vec<Option<Vec<ConnectionEvent>>>,
+    /// Both by connection handle. The second stands apart, since all of it is read at every waking.
+    berths: Vec<Berth>,
     due: Vec<Option<Instant>>,
-    keys: Vec<KeyPlaces>,
     handshaking: Vec<LinkId>,
     datagrams: Vec<Datagram>,
-    /// One batch of packets, by connection handle.
-    routed: Vec<(usize, ConnectionEvent)>,
+    /// One batch of packets, by connection handle and with where each lies; and those of them that cannot wait.
+    routed: Vec<(usize, ConnectionEvent, Range<usize>)>,
+    pressing: Vec<(usize, ConnectionEvent)>,
     scratch: Vec<u8>,
     schedule: Schedule,
 }
@@ -69,7 +63,7 @@ impl Worker {
         reception: Arc<dyn Reception>,
         limits: Limits,
     ) -> Self {
-        let (peers, set_aside, due, keys, handshaking, datagrams, routed, scratch) = Default::default();
+        let (berths, due, handshaking, datagrams, routed, pressing, scratch) = Default::default();
         let own = workers[number].clone();
         Self {
             // The worker outlives every room, except at exit.
@@ -82,13 +76,12 @@ impl Worker {
             workers,
             reception,
             limits,
-            peers,
-            set_aside,
+            berths,
             due,
-            keys,
             handshaking,
             datagrams,
             routed,
+            pressing,
             scratch,
         }
     }
@@ -117,9 +110,9 @@ impl Worker {
     }
 
     fn wait(&mut self) -> Duration {
-        let peers = &self.peers;
+        let berths = &self.berths;
         self.handshaking
-            .retain(|link| peers[slot(*link)].as_ref().is_some_and(|p| p.link == *link && p.is_handshaking()));
+            .retain(|link| berths[slot(*link)].peer.as_ref().is_some_and(|p| p.link == *link && p.is_handshaking()));
         match (self.handshaking.len(), self.endpoint.open_connections()) {
             (_, 0) => {
                 self.socket.wait_for_a_packet(IDLE_WAIT);
@@ -155,15 +148,13 @@ impl Worker {
             }
             return;
         }
-        let (small, Datagram { from, to, ecn, bytes }) = (datagram.bytes.len() < MIN_INPUT_BYTES, datagram);
+        let Datagram { from, to, ecn, bytes } = datagram;
+        let place = bytes.as_ptr().addr()..bytes.as_ptr_range().end.addr();
         self.scratch.clear();
         match self.endpoint.handle(now, from, to, ecn, bytes, &mut self.scratch) {
             Some(DatagramEvent::ConnectionEvent(ConnectionHandle(slot), event)) => {
-                if let Some(aside) = self.set_aside[slot].as_mut().filter(|aside| small && aside.len() < MAX_SET_ASIDE)
-                {
-                    return aside.push(event);
-                }
-                self.routed.push((slot, event));
+                prefetch(&self.berths[slot]);
+                self.routed.push((slot, event, place));
             }
             Some(DatagramEvent::NewConnection(incoming)) => self.accept(incoming, now),
             Some(DatagramEvent::Response(transmit)) => self.socket.send(&transmit, &self.scratch),
@@ -172,30 +163,21 @@ impl Worker {
     }
 
     fn deliver(&mut self, now: Instant) {
-        let mut routed = std::mem::take(&mut self.routed);
-        let mut events = routed.drain(..);
-        while let Some((slot, event)) = events.next() {
-            events.as_slice().first().inspect(|(next, _)| self.prefetch(*next));
-            if self.catch_up(slot, Some(event), now).is_some_and(|peer| !peer.can_wait()) {
-                self.due[slot] = Some(now);
-            }
+        let Self { routed, pressing, berths, due, .. } = self;
+        for (slot, packet, place) in routed.drain(..) {
+            pressing.extend(berths[slot].set_aside(packet, place).map(|packet| (slot, packet)));
         }
-        drop(events);
-        self.routed = routed;
-    }
-
-    /// Waiting for a connection's state to come from memory takes longer than all that is done with it.
-    fn prefetch(&self, slot: usize) {
-        self.peers[slot].iter().for_each(|peer| prefetch::<Peer>(&raw const **peer));
-        self.keys[slot].prefetch();
-        self.set_aside[slot].iter().flatten().for_each(|event| prefetch(event));
-    }
-
-    fn catch_up(&mut self, slot: usize, newest: Option<ConnectionEvent>, now: Instant) -> Option<&mut Peer> {
-        let peer = self.peers[slot].as_mut()?;
-        let events = self.set_aside[slot].iter_mut().flat_map(|aside| aside.drain(..)).chain(newest);
-        self.keys[slot].follow(|| events.for_each(|event| peer.receive(event, now)));
-        Some(peer)
+        let mut packets = pressing.drain(..);
+        while let Some((slot, packet)) = packets.next() {
+            let mut next =
+                packets.as_slice().first().map(|(next, _)| berths[*next].prefetch(false)).unwrap_or_default();
+            berths[slot].catch_up(now);
+            next.go_on();
+            if berths[slot].receive(packet, now) {
+                due[slot] = Some(now);
+            }
+            next.go_on();
+        }
     }
 
     fn accept(&mut self, incoming: Incoming, now: Instant) {
@@ -208,35 +190,32 @@ impl Worker {
                 Err(refused) => self.endpoint.ignore(refused.into_incoming()),
             };
         }
-        let mut keys = KeyPlaces::default();
-        let accept = || self.endpoint.accept(incoming, now, &mut self.scratch, None).map_err(|error| error.response);
-        match keys.follow(accept) {
+        match self.endpoint.accept(incoming, now, &mut self.scratch, None) {
             Ok((ConnectionHandle(slot), quic)) => {
                 let link = Link::new(slot, Carrier::Shared(self.courier.clone()));
                 let id = link.id();
-                if slot >= self.peers.len() {
-                    self.peers.resize_with(slot + 1, || None);
-                    self.set_aside.resize_with(slot + 1, || None);
+                if slot >= self.berths.len() {
+                    self.berths.resize_with(slot + 1, Berth::default);
                     self.due.resize(slot + 1, None);
-                    self.keys.resize(slot + 1, keys);
                 }
-                self.keys[slot] = keys;
                 let gate = Gate::new(link, "webtransport", self.reception.clone(), self.limits, now);
-                (self.peers[slot], self.due[slot]) = (Some(Box::new(Peer::new(id, quic, gate))), Some(now));
+                (self.berths[slot], self.due[slot]) = (Berth::new(Peer::new(id, quic, gate)), Some(now));
                 self.handshaking.push(id);
             }
-            Err(response) => response.iter().for_each(|transmit| self.socket.send(transmit, &self.scratch)),
+            Err(error) => error.response.iter().for_each(|transmit| self.socket.send(transmit, &self.scratch)),
         }
     }
 
     fn send(&mut self, batch: &[(LinkId, Outbound)]) {
-        let mut runs = batch.chunk_by(|a, b| a.0 == b.0).peekable();
-        while let Some(run) = runs.next() {
-            runs.peek().inspect(|next| self.prefetch(slot(next[0].0)));
+        let runs = Vec::from_iter(batch.chunk_by(|a, b| a.0 == b.0));
+        for (at, run) in runs.iter().enumerate() {
+            let berth = |ahead: usize| runs.get(at + ahead).map(|run| &self.berths[slot(run[0].0)]);
+            berth(3).inspect(|later| prefetch(*later));
+            let next = berth(1).map(|next| next.prefetch(true)).unwrap_or_default();
             let (link, now) = (run[0].0, Instant::now());
-            if let Some(peer) = self.peers[slot(link)].as_mut().filter(|peer| peer.link == link) {
+            if let Some(peer) = self.berths[slot(link)].peer.as_mut().filter(|peer| peer.link == link) {
                 run.iter().for_each(|(_, outbound)| peer.send(outbound, now));
-                self.serve(slot(link), now);
+                self.serve(slot(link), now, next);
             }
         }
     }
@@ -245,27 +224,28 @@ impl Worker {
         let now = Instant::now();
         for slot in 0..self.due.len() {
             if self.due[slot].is_some_and(|due| due <= now) {
-                self.serve(slot, Instant::now());
+                self.serve(slot, Instant::now(), Prefetching::default());
             }
         }
     }
 
     /// Runs a connection's timers, and sends all that it may.
-    fn serve(&mut self, slot: usize, now: Instant) {
-        self.catch_up(slot, None, now);
-        let Some(peer) = &mut self.peers[slot] else { return };
+    fn serve(&mut self, slot: usize, now: Instant, mut next: Prefetching) {
+        let Some(peer) = self.berths[slot].catch_up(now) else { return };
+        next.go_on();
         peer.handle_timers(now);
+        next.go_on();
         while let Some(event) = peer.quic.poll_endpoint_events() {
             if let Some(answer) = self.endpoint.handle_event(ConnectionHandle(slot), event) {
                 peer.quic.handle_event(answer);
             }
         }
         if peer.quic.is_drained() {
-            (self.peers[slot], self.set_aside[slot], self.due[slot]) = (None, None, None);
+            (self.berths[slot], self.due[slot]) = (Berth::default(), None);
             return;
         }
         self.scratch.clear();
-        while let Some(transmit) = self.keys[slot].follow(|| peer.quic.poll_transmit(now, 1, &mut self.scratch)) {
+        while let Some(transmit) = peer.quic.poll_transmit(now, 1, &mut self.scratch) {
             self.socket.send(&transmit, &self.scratch);
             self.scratch.clear();
             // Anything else that was waiting would have shared the packet, so asking again is wasted time.
@@ -274,8 +254,7 @@ impl Worker {
             }
         }
         self.due[slot] = Some(peer.due(now));
-        self.set_aside[slot] =
-            peer.can_wait().then(|| self.set_aside[slot].take().unwrap_or_else(|| Vec::with_capacity(2)));
+        self.berths[slot].rest();
     }
 
     fn stop(mut self) {
@@ -287,10 +266,10 @@ impl Worker {
     }
 
     fn tell_everyone(&mut self, tell: impl Fn(&mut Peer, Instant)) {
-        for slot in 0..self.peers.len() {
+        for slot in 0..self.berths.len() {
             let now = Instant::now();
-            self.peers[slot].iter_mut().for_each(|peer| tell(peer, now));
-            self.serve(slot, now);
+            self.berths[slot].peer.iter_mut().for_each(|peer| tell(peer, now));
+            self.serve(slot, now, Prefetching::default());
         }
         self.socket.flush();
     }

@@ -1,13 +1,17 @@
 //! What a shard does with good and bad connections, on both transports.
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;
 
 use bytes::Bytes;
 use prost::Message;
+use throng::Controls;
 use throng_client::{Event, Link, Player, Transport};
 use throng_proto::v1::{ClientMessage, CloseReason, Hello, client_message, hello};
 use throng_sync::Input;
 use throng_transport::Payload;
+use tokio::net::UdpSocket;
 
 use crate::support::play::{RICH, TRANSPORTS, admit, closed, join, play_until, score};
 use crate::support::process::Site;
@@ -110,4 +114,42 @@ async fn a_dropped_player_resumes_the_same_fighter_on_either_transport_until_its
     let board = async || crate::support::play::top(&site.api, throng_proto::v1::Period::AllTime).await.pop();
     assert!(crate::support::eventually("the abandoned life was saved", board).await.score >= before);
     assert_eq!(resume(Transport::WebSocket).await.err(), Some(CloseReason::SeatGone));
+}
+
+/// Passes one client's packets to a shard's port and back, and counts those that come back.
+async fn counting_relay(shard: u32) -> (u32, Arc<AtomicUsize>) {
+    let (socket, count) = (UdpSocket::bind("127.0.0.1:0").await.unwrap(), Arc::new(AtomicUsize::new(0)));
+    let relay = (socket.local_addr().unwrap().port().into(), count.clone());
+    tokio::spawn(async move {
+        let (shard, mut client, mut packet) = (([127, 0, 0, 1], shard as u16).into(), None, [0; 2048]);
+        while let Ok((size, from)) = socket.recv_from(&mut packet).await {
+            count.fetch_add((from == shard).into(), Relaxed);
+            let client = *client.get_or_insert(from);
+            socket.send_to(&packet[..size], if from == shard { client } else { shard }).await.unwrap();
+        }
+    });
+    relay
+}
+
+#[tokio::test]
+async fn acknowledgements_ride_on_frames_and_take_no_packets_of_their_own() {
+    let site = Site::start(RICH).await;
+    let mut admission = admit(&site.api, "melee", "a").await;
+    let endpoint = admission.endpoint.as_mut().unwrap();
+    let packets;
+    (endpoint.port, packets) = counting_relay(endpoint.port).await;
+    let mut player = Player::enter(&site.api, admission, Transport::WebTransport).await.unwrap();
+    let mut answer_frames = async |mut left: usize| {
+        play_until(&mut player, |player, event| {
+            player.hold(Controls::default());
+            player.flush();
+            left -= usize::from(matches!(event, Event::Frame(_)));
+            left == 0
+        })
+        .await;
+        packets.swap(0, Relaxed)
+    };
+    answer_frames(5).await;
+    let packets = answer_frames(15).await;
+    assert!(packets < 22, "{packets} packets for 15 frames");
 }
