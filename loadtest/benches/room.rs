@@ -15,7 +15,8 @@ use throng_sync::Input;
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 const SIZES: [u32; 7] = [100, 300, 1000, 2000, 3000, 5000, 10_000];
-const MEASURED_TICKS: Tick = 10 * TICKS_PER_SECOND;
+/// Each size is timed over the same work, ten seconds of 10,000, so that a busy machine disturbs them all alike.
+const MEASURED_PLAYER_TICKS: u32 = 10_000 * 10 * TICKS_PER_SECOND;
 
 /// Counts what a room sends, by link.
 #[derive(Default)]
@@ -98,7 +99,10 @@ impl Crowd {
     /// How long it took to read the inputs, to simulate, and to build the frames.
     fn tick(&mut self) -> [Duration; 3] {
         let (packets, began) = (self.inputs(), Instant::now());
-        packets.iter().for_each(|(link, packet)| self.room.receive_packet(*link, packet, &mut self.sink));
+        for packets in packets.chunks(Room::PACKETS_AT_ONCE) {
+            self.room.expect_packets(packets.iter().map(|(link, _)| *link));
+            packets.iter().for_each(|(link, packet)| self.room.receive_packet(*link, packet, &mut self.sink));
+        }
         let read = Instant::now();
         self.room.simulate(0, &mut self.sink);
         let simulated = Instant::now();
@@ -119,11 +123,11 @@ fn main() -> anyhow::Result<()> {
         }
         (crowd.sink.total_frames, crowd.sink.total_bytes) = (0, 0);
         let mut ticks: Vec<[f64; 3]> =
-            (0..MEASURED_TICKS).map(|_| crowd.tick().map(|took| took.as_secs_f64() * 1000.0)).collect();
+            (0..MEASURED_PLAYER_TICKS / size).map(|_| crowd.tick().map(|took| took.as_secs_f64() * 1000.0)).collect();
         let total = |phases: &[f64; 3]| phases.iter().sum::<f64>();
         ticks.sort_by(|a, b| total(a).total_cmp(&total(b)));
         let mean = [0, 1, 2].map(|phase| ticks.iter().map(|tick| tick[phase]).sum::<f64>() / ticks.len() as f64);
-        let player_seconds = f64::from(size * MEASURED_TICKS / TICKS_PER_SECOND);
+        let player_seconds = f64::from(size) * ticks.len() as f64 / f64::from(TICKS_PER_SECOND);
         println!(
             "{size:7} {:7.2} {:7.2} {:7.2} {:8.2} {:7.2} {:9.1} {:8.0}",
             mean[0],

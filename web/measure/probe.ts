@@ -15,6 +15,8 @@ const STRIKE_SPACING_MS = 1000;
 /** From centre to centre, less the 12 units that a strike must be inside by. */
 const SURE_REACH = 70 - 12;
 const PILE_RADIUS = 450;
+/** Of pictures with hundreds in them, one in this many is kept. */
+const PILE_SAMPLING = 4;
 
 /** The browser's own client code, as a busy player over a bad link. It strikes whoever comes well within reach. */
 export class Probe {
@@ -27,6 +29,7 @@ export class Probe {
   player: number | undefined;
 
   private readonly random;
+  private drawings = 0;
   private heading = 0;
   private turnAtMs = 0;
 
@@ -51,7 +54,7 @@ export class Probe {
     if (atMs >= this.turnAtMs) this.turn(atMs);
     world.inputs.hold({ heading: radiansToHeading(this.heading), moving: true, buttons: 0, aim: 0 }, atMs);
     world.pose(atMs);
-    if (!avatar) return;
+    if (!avatar || (this.pileUp && this.drawings++ % PILE_SAMPLING !== 0)) return;
 
     const fighters = [...entities.values()].filter(({ label }) => label);
     const drawn = new Map(fighters.map(({ id, drawn: { x, y } }) => [id, { x, y }]));

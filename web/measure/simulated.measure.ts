@@ -18,6 +18,14 @@ async function probesIn(arena: Arena, count: number, pileUp: boolean, settleMs: 
   return probes;
 }
 
+function linkFigures(probes: Probe[]) {
+  const total = (name: "packets" | "lost") => probes.reduce((sum, { link }) => sum + link.counts[name], 0);
+  return {
+    lostPercent: ((100 * total("lost")) / total("packets")).toFixed(1),
+    roundTripMs: summary(probes.map(({ world }) => world.roundTripMs ?? NaN)).mean,
+  };
+}
+
 /** Pairs each strike that a probe made before `untilMs` with the ticks that applied one before its next. */
 function strikes(probes: Probe[], arena: Arena, untilMs: number) {
   const counts = { made: 0, lost: 0, doubled: 0, fellFirst: 0, judged: 0, landed: 0 };
@@ -47,11 +55,8 @@ test("the busy crowd", async () => {
   const pictures = () => probes.flatMap((probe) => probe.pictures);
   await sleep(SECONDS * 1000);
   const [steady, untilMs] = [pictures(), now()];
-  const [packets, lost] = (["packets", "lost"] as const).map((name) =>
-    probes.reduce((sum, { link }) => sum + link.counts[name], 0),
-  );
+  const links = linkFigures(probes);
   const ownJumps = summary(probes.flatMap((probe) => probe.jumps));
-  const roundTripMs = summary(probes.map(({ world }) => world.roundTripMs ?? NaN)).mean;
   await sleep(1500);
   const struck = strikes(probes, arena, untilMs);
 
@@ -66,10 +71,8 @@ test("the busy crowd", async () => {
 
   const silentAfterMove = probes.filter((probe) => recoveryMs(probe.pictures, arena, movedMs + 2000) > 1500).length;
   const recoveries = probes.map((probe) => Math.round(recoveryMs(probe.pictures, arena, backMs))).sort((a, b) => a - b);
-  const lostPercent = ((100 * (lost ?? 0)) / (packets ?? 0)).toFixed(1);
   console.log({
-    lostPercent,
-    roundTripMs,
+    ...links,
     ...accuracy(steady, arena),
     ownJumps,
     struck,
@@ -80,10 +83,12 @@ test("the busy crowd", async () => {
 });
 
 test("a pile-up", async () => {
-  const arena = await Arena.start(495, "pileup");
-  const probes = await probesIn(arena, 5, true, 40_000);
-  await sleep((SECONDS * 1000) / 3);
-  const pictures = probes.flatMap((probe) => probe.pictures.filter((_, index) => index % 4 === 0));
-  console.log({ inView: summary(pictures.map(({ drawn }) => drawn.size)).mean, ...accuracy(pictures, arena, 30) });
+  // The links are carried on this thread too, so drawing for more probes would lengthen them.
+  const arena = await Arena.start(498, "pileup");
+  const probes = await probesIn(arena, 2, true, 40_000);
+  await sleep(SECONDS * 1000);
+  const pictures = probes.flatMap((probe) => probe.pictures);
+  const inView = summary(pictures.map(({ drawn }) => drawn.size)).mean;
+  console.log({ inView, ...linkFigures(probes), ...accuracy(pictures, arena, 30) });
   expect(probes.some((probe) => probe.world.replica.own.thinned)).toBe(false);
 });

@@ -23,6 +23,16 @@ test("one who is being pushed is drawn further along, by less with each tick", (
   expect(muchLater).toBeLessThan(80);
 });
 
+test("one who is being pushed when a hidden tab comes back is drawn in its place", () => {
+  const world = new World(() => undefined);
+  const laterMs = 600_000;
+  world.welcome(welcomeWith(), laterMs);
+  world.receive(frameWith({ number: 1, tick: 1, entered: [enteredWith({})] }), laterMs);
+  world.receive(frameWith({ number: 2, tick: 2, moved: [enteredWith({ place: { x: 10, y: 0 } })] }), laterMs);
+  world.pose(laterMs);
+  expect(present(world.replica.entities.get(1)).drawn).toMatchObject({ x: 10, y: 0 });
+});
+
 test.each([
   ["a push that the next frame does not repeat", [0, 10, 20, undefined], 20],
   ["a move over several ticks", [0, undefined, 20], 20],

@@ -2,7 +2,8 @@ import { create } from "@bufbuild/protobuf";
 import { describe, expect, test, vi } from "vitest";
 import { decodeFrame } from "../src/client/frame";
 import { encodeInput } from "../src/client/input-packet";
-import { type Point, positionAt, viewSize } from "../src/client/motion";
+import { moveAndJostle } from "../src/client/jostle";
+import { type Point, positionAt, strideOf, viewSize } from "../src/client/motion";
 import { Receipts } from "../src/client/receipts";
 import { pushedOut, roundToEighth, turned } from "../src/client/steering";
 import { World } from "../src/client/world";
@@ -37,6 +38,23 @@ test.each(vectors.turns)("turn %#", ({ heading, held, rate, eightWay, to }) => {
 test.each(vectors.obstacles)("obstacle %#", ({ from, radius, obstacle, to }) => {
   const { x, y } = pushedOut(pointOf(from), radius, { ...obstacle, ...pointOf(obstacle.at) });
   expect([x, y]).toEqual(near(to));
+});
+
+test.each(vectors.crushes)("crush with bounce $bounce", ({ bounce, ticks, arena, bodies: given }) => {
+  const bodies = given.map(({ from, radius, ...course }) => {
+    return {
+      ...pointOf(from),
+      kind: 0,
+      radius,
+      bounce,
+      stride: strideOf(course),
+      shove: { x: 0, y: 0 },
+      jostled: false,
+    };
+  });
+  const bounds = { halfWidth: present(arena[0]), halfHeight: present(arena[1]) };
+  for (let tick = 0; tick < ticks; tick++) moveAndJostle(bodies, bounds);
+  expect(bodies.map(({ x, y }) => [x, y])).toEqual(given.map(({ to }) => near(to)));
 });
 
 test.each(vectors.views)("view %#", ({ aspect, viewPercent, size }) => {

@@ -65,9 +65,11 @@ impl World {
         self.push_apart([first, second], 1.0, bounce);
     }
 
-    /// As [`Self::separate`], but over a few ticks. A crush then flows and can be predicted, where it would shudder.
-    pub fn jostle(&mut self, first: EntityId, second: EntityId, bounce: f32) {
-        self.push_apart([first, second], JOSTLE_FIRMNESS, bounce);
+    /// As [`Self::separate`], but over a few ticks, and with the `bounce` of the first's kind. A crush then flows
+    /// and can be predicted, where it would shudder. Clients mirror this.
+    pub fn jostle(&mut self, first: EntityId, second: EntityId) {
+        let kind = self.entity(first).and_then(|entity| self.descriptor.kinds.get(usize::from(entity.kind)));
+        self.push_apart([first, second], JOSTLE_FIRMNESS, kind.and_then(|kind| kind.bounce).unwrap_or(0.0));
     }
 
     /// `firmness` is the share of the overlap that is undone.

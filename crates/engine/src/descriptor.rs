@@ -56,6 +56,9 @@ pub struct EntityKind {
     pub square: bool,
     /// Avatars cannot pass through it.
     pub solid: bool,
+    /// Set it if the rules [`jostle`](crate::World::jostle) any two of this kind that touch, so that clients foresee
+    /// that. It is the units a second at which they bounce apart.
+    pub bounce: Option<f32>,
     /// The world keeps this many lying about for each player, and replaces those that are removed.
     pub per_player: f32,
     /// If any kind has one, the stock client draws the game.

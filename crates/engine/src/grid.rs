@@ -110,6 +110,10 @@ impl Grid {
         }
     }
 
+    pub fn prefetch_at(&self, centre: Vec2) {
+        prefetch(self.buckets.as_ptr().wrapping_add(self.slot(self.cell(spot(centre)))));
+    }
+
     /// Asks the processor for the buckets that a visit will read, so that they arrive together.
     pub fn prefetch(&self, area: Rect) {
         let (_, [columns, rows]) = self.search(area);

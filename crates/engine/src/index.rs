@@ -11,7 +11,7 @@ use rstar::{AABB, RTree};
 
 use crate::grid::{Grid, MARKS_PER_CELL};
 use crate::slots::Slots;
-use crate::{Descriptor, Entity, EntityId, Rect, TICKS_PER_SECOND, Vec2};
+use crate::{Descriptor, Entity, EntityId, Rect, TICKS_PER_SECOND, Vec2, prefetch};
 
 /// The largest radius in a grid, for what has never moved and for what has.
 const MAX_GRID_RADIUS: [f32; 2] = [32.0, 100.0];
@@ -65,9 +65,18 @@ impl Index {
 
     /// Files an entity that is new, or has changed.
     pub fn update(&mut self, id: EntityId, entity: &Entity) {
+        self.file(id, entity, entity.is_moving());
+    }
+
+    /// Counts it among the movers even while it is at rest, since others may see it where it was.
+    pub fn update_avatar(&mut self, id: EntityId, entity: &Entity) {
+        self.file(id, entity, true);
+    }
+
+    fn file(&mut self, id: EntityId, entity: &Entity, moves: bool) {
         let (index, before) = (id.index(), *self.filing(id));
         let was_mover = matches!(before, Filing::Grid { mover: true, .. } | Filing::Tree { mover: true, .. });
-        let mover = was_mover || entity.is_moving();
+        let mover = was_mover || moves;
         let small = entity.trail.is_none() && entity.radius <= MAX_GRID_RADIUS[usize::from(mover)];
         if mover && !was_mover {
             self.movers.push(id);
@@ -97,6 +106,12 @@ impl Index {
             Filing::Grid { centre, mover } => self.grids[usize::from(mover)].remove(id.index(), centre),
             Filing::Tree { bounds, .. } => drop(self.tree.remove(&leaf(id.index(), bounds))),
         }
+    }
+
+    /// Asks the processor for what an update of this mover reads.
+    pub fn prefetch_filing(&self, id: EntityId, position: Vec2) {
+        prefetch(self.filings.as_ptr().wrapping_add(id.index() as usize));
+        self.grids[1].prefetch_at(position);
     }
 
     pub fn prefetch(&self, area: Rect, mover_margin: f32) {

@@ -5,8 +5,10 @@ use crate::{Angle, Entity, EntityId, Movement, Rect, Stat, TICKS_PER_SECOND, Vec
 
 /// Units a second below which a shove is over.
 const SHOVE_FLOOR: f32 = 20.0;
-/// How many movers ahead memory is asked for.
+/// How many entities ahead memory is asked for.
 const LOOK_AHEAD: usize = 6;
+/// With no more movers than this, their surroundings stay in the processor's cache until the rules have run.
+const CACHED_MOVERS: usize = 1500;
 
 /// An avatar's heading one tick on. `rate` is in 1/256 of a turn, and 0 turns at once.
 pub fn turn(heading: Angle, held: Angle, rate: u8, movement: Movement) -> Angle {
@@ -55,7 +57,7 @@ impl World {
                 false => 0.0,
             };
             if !was_moving {
-                self.index.update(id, avatar);
+                self.index.update_avatar(id, avatar);
                 self.touched.push(id.index());
             }
         }
@@ -65,7 +67,13 @@ impl World {
         let mut movers = std::mem::take(&mut self.index.movers);
         movers.retain(|id| self.entity(*id).is_some());
         for (at, id) in movers.iter().enumerate() {
-            movers.get(at + LOOK_AHEAD).inspect(|soon| self.prefetch_around(**soon));
+            movers.get(at + 2 * LOOK_AHEAD).inspect(|later| self.prefetch(**later));
+            if let Some((soon, entity)) = movers.get(at + LOOK_AHEAD).and_then(|id| Some((id, self.entity(*id)?))) {
+                self.index.prefetch_filing(*soon, entity.position);
+                if movers.len() <= CACHED_MOVERS {
+                    self.prefetch_around(entity);
+                }
+            }
             // One at rest is left alone, as it would be after a restore, when it is no longer listed.
             let Some(entity) = self.state.entities.get_mut(*id).filter(|entity| entity.is_moving()) else { continue };
             if entity.shove != Vec2::ZERO {
@@ -87,9 +95,19 @@ impl World {
         }
     }
 
-    /// Where the index has it, and what the rules are about to ask that it touches.
-    fn prefetch_around(&self, id: EntityId) {
-        self.entity(id).inspect(|entity| self.prefetch_near(Rect::square(entity.position, entity.radius), 0.0));
+    /// Speeds up a large room's loop that asks what each entity touches. `coming` gives the one that is so many further on.
+    pub fn prefetch_ahead(&self, coming: impl Fn(usize) -> Option<EntityId>) {
+        if self.index.movers.len() > CACHED_MOVERS {
+            coming(2 * LOOK_AHEAD).inspect(|later| self.prefetch(*later));
+            if let Some(soon) = coming(LOOK_AHEAD).and_then(|soon| self.entity(soon)) {
+                self.prefetch_around(soon);
+                soon.owner.inspect(|owner| self.prefetch_player(*owner));
+            }
+        }
+    }
+
+    fn prefetch_around(&self, entity: &Entity) {
+        self.prefetch_near(Rect::square(entity.position, entity.radius), 0.0);
     }
 
     fn keep_out_of_obstacles(&mut self, id: EntityId) {

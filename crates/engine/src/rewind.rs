@@ -25,7 +25,8 @@ impl World {
     /// Where an avatar was at `tick`, or 150 ms ago if that is later. Anything else is where it is now.
     pub fn position_at(&self, id: EntityId, tick: Tick) -> Option<Vec2> {
         let entity = self.entity(id)?;
-        let trace = entity.owner.and_then(|owner| self.player(owner)).map(|player| &player.trace);
+        let player = entity.owner.and_then(|owner| self.player(owner)).filter(|player| player.avatar == Some(id));
+        let trace = player.map(|player| &player.trace);
         let ago = (self.now().saturating_sub(tick) as f32).min(MAX_REWIND_TICKS);
         Some(match trace {
             Some(Trace(traced, places)) if *traced == id && ago > 0.0 => {
@@ -41,7 +42,7 @@ impl World {
             return Found::new();
         };
         let mut found = Found::new();
-        self.index.candidates(Rect::square(centre, radius + MAX_TRAVEL), 0.0, |index| {
+        self.index.candidates(Rect::square(centre, radius), MAX_TRAVEL, |index| {
             if let Some((id, entity)) = self.entity_at(index).filter(|(id, _)| *id != actor)
                 && self.reaches(entity, entity.position, centre, radius + MAX_TRAVEL)
                 && let Some(then) = self.position_at(id, action.seen)

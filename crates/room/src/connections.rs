@@ -1,7 +1,8 @@
 //! Connections to seats, and what arrives on them.
 
 use prost::Message;
-use throng_engine::PlayerId;
+use smallvec::SmallVec;
+use throng_engine::{PlayerId, prefetch};
 use throng_proto::v1::client_message::Kind;
 use throng_proto::v1::{ClientMessage, CloseReason, GameInfo, ServerMessage, Welcome, server_message};
 use throng_sync::{Input, MAX_ACTIONS, Viewer};
@@ -35,6 +36,9 @@ pub struct Pass {
 }
 
 impl Room {
+    /// How many suit [`Self::expect_packets`] best.
+    pub const PACKETS_AT_ONCE: usize = 32;
+
     pub fn connected(&self) -> u32 {
         self.connections.len() as u32
     }
@@ -114,6 +118,18 @@ impl Room {
             self.connection_by_link.insert(moved.link, at);
         }
         self.await_return(player);
+    }
+
+    /// Asks the processor for what these links' packets will soon need.
+    pub fn expect_packets(&self, links: impl Iterator<Item = LinkId>) {
+        let known = links.filter_map(|link| self.connection_by_link.get(&link));
+        let connections: SmallVec<[&Connection; Self::PACKETS_AT_ONCE]> =
+            known.map(|at| &self.connections[*at]).collect();
+        connections.iter().for_each(|connection| prefetch(*connection));
+        for connection in connections {
+            self.world.prefetch_player(connection.player);
+            connection.viewer.prefetch_ledger();
+        }
     }
 
     pub fn receive_packet(&mut self, link: LinkId, bytes: &[u8], out: &mut dyn Output) {

@@ -52,6 +52,7 @@ pub(crate) fn info(name: &str, descriptor: &Descriptor, room: RoomSettings, chat
         radius: kind.radius,
         square: kind.square,
         solid: kind.solid,
+        bounce: kind.bounce,
         look: kind.look.map(|described| look(name, at, &described)),
     });
     let effects = descriptor.effects.iter().map(|effect| v1::EffectKind {

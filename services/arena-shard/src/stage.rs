@@ -173,16 +173,9 @@ impl Stage {
     }
 
     fn tick(&mut self, events: &Receiver<Event>, now: Instant, late: Duration) {
-        for event in events.try_iter() {
-            match &mut self.arriving {
-                // On average it has waited half a tick already.
-                Some(delay) => delay.add(
-                    matches!(event, Event::Inbound(_, Inbound::Payload(Payload::Packet(_)))),
-                    event,
-                    now - TICK / 2,
-                ),
-                None => self.handle(event),
-            }
+        let mut events = events.try_iter().peekable();
+        while events.peek().is_some() {
+            self.take_in(events.by_ref().take(Room::PACKETS_AT_ONCE).collect(), now);
         }
         while let Some(event) = self.arriving.as_mut().and_then(|delay| delay.take_due(now)) {
             self.handle(event);
@@ -202,6 +195,21 @@ impl Stage {
         if self.room.journal_ticks() >= self.journal_ticks {
             self.end_journal();
             self.start_journal();
+        }
+    }
+
+    fn take_in(&mut self, events: Vec<Event>, now: Instant) {
+        let packet_from = |event: &Event| match event {
+            Event::Inbound(link, Inbound::Payload(Payload::Packet(_))) => Some(*link),
+            _ => None,
+        };
+        self.room.expect_packets(events.iter().filter_map(packet_from));
+        for event in events {
+            match &mut self.arriving {
+                // On average it has waited half a tick already.
+                Some(delay) => delay.add(packet_from(&event).is_some(), event, now - TICK / 2),
+                None => self.handle(event),
+            }
         }
     }
 

@@ -139,9 +139,13 @@ async fn main() -> anyhow::Result<()> {
         }
         site.clone().run(crowd, stop.clone()).await
     };
+    // On the crowd's threads, a probe's frames would wait behind everyone else's, which is no part of its link.
+    let (probes_url, own_runtime) = (url.clone(), tokio::runtime::Builder::new_current_thread().enable_all().build()?);
+    let (ended, probes) = tokio::sync::oneshot::channel();
+    std::thread::spawn(move || ended.send(own_runtime.block_on(serve_probes(&probes_url))));
     tokio::select! {
         outcome = site.clone().run(server.iter().chain(flags), stop.clone()) => outcome,
         outcome = crowd => outcome,
-        outcome = serve_probes(&url) => outcome,
+        outcome = probes => outcome?,
     }
 }

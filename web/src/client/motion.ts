@@ -18,9 +18,16 @@ export interface Track extends Point, Course {
 
 /** How everything moves between records. `tick` may have a fraction. */
 export function positionAt(track: Track, tick: number, radius: number, arena: Bounds): Point {
-  const distance = (track.speed / TICKS_PER_SECOND) * (tick - track.tick);
-  const angle = headingToRadians(track.heading);
-  return confined({ x: track.x + Math.cos(angle) * distance, y: track.y + Math.sin(angle) * distance }, radius, arena);
+  const stride = strideOf(track);
+  const ticks = tick - track.tick;
+  return confined({ x: track.x + stride.x * ticks, y: track.y + stride.y * ticks }, radius, arena);
+}
+
+/** How far it goes in one tick. */
+export function strideOf({ heading, speed }: Course): Point {
+  const distance = speed / TICKS_PER_SECOND;
+  const angle = headingToRadians(heading);
+  return { x: Math.cos(angle) * distance, y: Math.sin(angle) * distance };
 }
 
 /** The nearest place at which a circle is inside the arena. */

@@ -20,6 +20,7 @@ export function pushBetween(earlier: Track, later: Track, radius: number, arena:
 
 /** The track from which `positionAt` gives the place at `tick`, if the push goes on and dies away. */
 export function pushedOn(track: Track, push: Point, tick: number): Track {
-  const ticks = (KEPT * (1 - KEPT ** (tick - track.tick))) / (1 - KEPT);
+  // The last picture of a tab that was hidden is so long ago that the power would be infinite.
+  const ticks = (KEPT * (1 - KEPT ** Math.max(tick - track.tick, -1))) / (1 - KEPT);
   return { ...track, x: track.x + push.x * ticks, y: track.y + push.y * ticks };
 }

@@ -13,7 +13,7 @@ import {
 } from "../gen/throng/v1/play_pb";
 import { Entity } from "./entity";
 import { AT_REST, BITS, type Course, type Entered, type Frame, type Place, plainState } from "./frame";
-import { type Bounds, positionAt, type Track } from "./motion";
+import { type Bounds, type Point, positionAt, type Track } from "./motion";
 import { parseJson } from "./json";
 import { pushBetween } from "./push";
 import type { Obstacle } from "./steering";
@@ -59,6 +59,11 @@ export class Replica {
   get followed(): Entity | undefined {
     const { avatar, following } = this.own;
     return avatar === undefined && following !== undefined ? this.entities.get(following) : undefined;
+  }
+
+  /** Had an older push gone on, the newest frame would have said so. */
+  pushOn(entity: Entity): Point | undefined {
+    return entity.track.tick === this.tick ? entity.push : undefined;
   }
 
   /** The solid entities, where they were at the newest frame. */

@@ -1,6 +1,7 @@
 import { type GameInfo, Movement } from "../gen/throng/v1/game_pb";
 import type { Welcome } from "../gen/throng/v1/play_pb";
 import { ServerClock } from "./clock";
+import { Crush } from "./crush";
 import type { Entity } from "./entity";
 import type { Frame } from "./frame";
 import { InputSender } from "./input-sender";
@@ -37,6 +38,8 @@ export class World {
   private readonly clock = new ServerClock();
   private readonly prediction = new Prediction(this.clock);
   private game: GameInfo | undefined;
+  /** As of the newest frame. It is made when a picture needs it. */
+  private crush: Crush | undefined;
 
   constructor(sendPacket: (packet: Uint8Array) => void) {
     this.inputs = new InputSender({
@@ -54,6 +57,7 @@ export class World {
     this.prediction.restart();
     this.inputs.restart(welcome.lastAction);
     this.game = welcome.game;
+    this.crush = undefined;
   }
 
   /** Returns whether the frame was applied. */
@@ -61,6 +65,7 @@ export class World {
     if (!this.inputs.acceptFrame(frame, nowMs)) return false;
     const { replica } = this;
     replica.apply(frame);
+    this.crush = undefined;
     this.clock.frameArrived(replica.tick, nowMs);
     this.prediction.frameApplied(frame, replica.tick, replica.avatar?.track.tick ?? replica.tick);
     return true;
@@ -78,25 +83,31 @@ export class World {
 
   /** Brings every entity's drawn pose up to `nowMs`. Call it once before each picture. */
   pose(nowMs: number): void {
-    const { arena, avatar, entities } = this.replica;
+    const { avatar, entities } = this.replica;
     const elapsedMs = Math.max(nowMs - this.posedAtMs, 0);
     const tickBefore = this.presentTick(this.posedAtMs);
     const tick = this.presentTick(nowMs);
     for (const entity of entities.values()) {
       if (entity === avatar) continue;
       const { track, state } = entity;
-      // Had the push gone on, the newest frame would have said so.
-      const push = track.tick === this.replica.tick ? entity.push : undefined;
-      const after = positionAt(push ? pushedOn(track, push, tick) : track, tick, state.radius, arena);
-      const before =
-        track.speed === 0 && !push
-          ? after
-          : positionAt(push ? pushedOn(track, push, tickBefore) : track, tickBefore, state.radius, arena);
+      const after = this.foreseen(entity, tick);
+      const atRest = track.speed === 0 && after.x === track.x && after.y === track.y;
+      const before = atRest ? after : this.foreseen(entity, tickBefore);
       entity.follow(before, after, track.heading, state.aim, elapsedMs, correctionMs(entity, before, avatar));
       if (state.trailLength !== undefined) entity.lead = [after, ...entity.trail.slice(0, 1)];
     }
     if (avatar) this.poseAvatar(avatar, nowMs, elapsedMs);
     this.posedAtMs = nowMs;
+  }
+
+  private foreseen(entity: Entity, tick: number): Point {
+    const { replica } = this;
+    const push = replica.pushOn(entity);
+    this.crush ??= new Crush(replica, this.game?.kinds ?? []);
+    return (
+      this.crush.positionOf(entity, tick) ??
+      positionAt(push ? pushedOn(entity.track, push, tick) : entity.track, tick, entity.state.radius, replica.arena)
+    );
   }
 
   /** The avatar is shown ahead of the rest, at the tick on which an input sent now will act. */

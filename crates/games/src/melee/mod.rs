@@ -55,7 +55,8 @@ const PICKUP_RADIUS: f32 = 20.0;
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Melee {
-    fighters: BTreeMap<EntityId, Fighter>,
+    /// In the order of their ids. A tree would be slow to walk in a large room.
+    fighters: Vec<(EntityId, Fighter)>,
     /// In a round: the fallen, and when each returns.
     returning: BTreeMap<PlayerId, Tick>,
 }
@@ -72,7 +73,10 @@ impl Game for Melee {
             tagline: "Gather coins to grow, and strike the others down before they gang up on you.",
             arena: settings.arena,
             kinds: vec![
-                EntityKind::new("fighter", settings.fighter.radius.0),
+                EntityKind {
+                    bounce: Some(settings.fighter.bounce.0),
+                    ..EntityKind::new("fighter", settings.fighter.radius.0)
+                },
                 EntityKind {
                     per_player: settings.coins.per_player.0,
                     ..EntityKind::new("coin", settings.coins.radius.0)
@@ -104,7 +108,7 @@ impl Game for Melee {
 
     fn join(&mut self, world: &mut World, settings: &Settings, player: PlayerId) {
         let (id, fighter) = Fighter::spawn(world, settings, player);
-        self.fighters.insert(id, fighter);
+        self.fighters.insert(self.place_of(id).unwrap_or_else(|free| free), (id, fighter));
     }
 
     fn leave(&mut self, world: &mut World, settings: &Settings, player: PlayerId) {
@@ -120,10 +124,12 @@ impl Game for Melee {
             self.join(world, settings, player);
         }
         let mut strikes = Vec::new();
-        for (&id, fighter) in &mut self.fighters {
+        for at in 0..self.fighters.len() {
+            world.prefetch_ahead(|further| Some(self.fighters.get(at + further)?.0));
+            let (id, ref mut fighter) = self.fighters[at];
             for other in world.touching(id) {
                 match world.entity(other).map(|entity| entity.kind) {
-                    Some(kind::FIGHTER) if id < other => world.jostle(id, other, settings.fighter.bounce.0),
+                    Some(kind::FIGHTER) if id < other => world.jostle(id, other),
                     Some(kind::FIGHTER) | None => {}
                     Some(_) => items::pick_up(world, settings, other, id, fighter),
                 }
@@ -140,10 +146,7 @@ impl Game for Melee {
         let mut fallen = Vec::new();
         for strike in strikes {
             for target in &strike.targets {
-                if self
-                    .fighters
-                    .get_mut(target)
-                    .is_some_and(|fighter| fighter.suffer(world, settings, *target, &strike))
+                if self.place_of(*target).is_ok_and(|at| self.fighters[at].1.suffer(world, settings, *target, &strike))
                 {
                     fallen.push((*target, strike.by));
                 }
@@ -164,8 +167,13 @@ impl Game for Melee {
 }
 
 impl Melee {
+    fn place_of(&self, id: EntityId) -> Result<usize, usize> {
+        self.fighters.binary_search_by_key(&id, |(id, _)| *id)
+    }
+
     fn fell(&mut self, world: &mut World, settings: &Settings, id: EntityId, by: Option<PlayerId>) {
-        let (Some(fighter), Some(body)) = (self.fighters.remove(&id), world.remove(id)) else { return };
+        let fighter = self.place_of(id).map(|at| self.fighters.remove(at).1);
+        let (Ok(fighter), Some(body)) = (fighter, world.remove(id)) else { return };
         // Only a knock-out pays the minimum, or joining and leaving would mint coins.
         let at_least = if by.is_some() { settings.coins.drop_at_least.0 } else { 0 };
         let share = body.values[value::COINS] as f32 * settings.coins.drop_percent.0 / 100.0;

@@ -16,14 +16,16 @@ pub struct Debt {
 
 /// Leaves one debt for each entity. `places` is a hash table, small enough to stay in the processor's cache,
 /// of one more than each kept debt's place.
-pub fn merge(debts: &mut Vec<Debt>, places: &mut Vec<u32>) {
-    let mask = (8 * debts.len()).next_power_of_two() - 1;
+pub fn merge(debts: &mut Vec<Debt>, places: &mut Vec<u32>, entities: usize) {
+    let mask = entities.min(8 * debts.len()).next_power_of_two() - 1;
+    // With a place for every entity, the index is its own hash.
+    let spread = if entities <= mask + 1 { 1 << 32 } else { 0x9e37_79b9_7f4a_7c15 };
     places.clear();
     places.resize(mask + 1, 0);
     let mut kept = 0;
     for at in 0..debts.len() {
         let debt = debts[at];
-        let mut slot = (u64::from(debt.index).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32) as usize & mask;
+        let mut slot = (u64::from(debt.index).wrapping_mul(spread) >> 32) as usize & mask;
         while places[slot] != 0 && debts[places[slot] as usize - 1].index != debt.index {
             slot = (slot + 1) & mask;
         }
@@ -40,13 +42,24 @@ pub fn merge(debts: &mut Vec<Debt>, places: &mut Vec<u32>) {
     debts.truncate(kept);
 }
 
-/// What has waited counts as nearer, so that a crowd cannot starve the edge of the view.
-pub fn put_nearest_first(debts: &mut Vec<Debt>, ranked: &mut Vec<(u32, Debt)>, scene: &Scene, camera: Vec2, now: Tick) {
+/// Puts the nearest `count` first, in order. What has waited counts as nearer, so that a crowd cannot starve the
+/// edge of the view.
+pub fn put_nearest_first(
+    (debts, count): (&mut Vec<Debt>, usize),
+    ranked: &mut Vec<(u32, Debt)>,
+    scene: &Scene,
+    camera: Vec2,
+    now: Tick,
+) {
     ranked.extend(debts.drain(..).map(|debt| {
         let distance = scene.shown[debt.index as usize].position(scene.coordinate_step()).distance(camera);
         let waited = f32::from((now as u16).wrapping_sub(debt.since));
         ((distance / (1.0 + waited / 16.0)).to_bits(), debt)
     }));
-    ranked.sort_unstable_by_key(|(rank, _)| *rank);
+    let nearest = match count < ranked.len() {
+        true => ranked.select_nth_unstable_by_key(count, |(rank, _)| *rank).0,
+        false => ranked,
+    };
+    nearest.sort_unstable_by_key(|(rank, _)| *rank);
     debts.extend(ranked.drain(..).map(|(_, debt)| debt));
 }

@@ -59,6 +59,8 @@ pub struct Scene {
     pub(super) shown: Vec<Shown>,
     /// The furthest that any anchor reaches beyond its entity.
     pub(super) anchor_reach: f32,
+    /// Whether any entity has ever had a trail.
+    pub(super) has_trails: bool,
     pub(super) changes: Changes,
     pub(super) board: Board,
     touched: Vec<u32>,
@@ -66,9 +68,9 @@ pub struct Scene {
 
 impl Scene {
     pub fn new(descriptor: &Descriptor, world: &World) -> Self {
-        let (shown, anchor_reach, changes, board, touched) = Default::default();
+        let (shown, anchor_reach, has_trails, changes, board, touched) = Default::default();
         let conventions = Conventions::new(descriptor, world);
-        let mut scene = Self { conventions, shown, anchor_reach, changes, board, touched };
+        let mut scene = Self { conventions, shown, anchor_reach, has_trails, changes, board, touched };
         world.entities().for_each(|(id, _)| scene.follow(world, id.index()));
         scene.changes = Changes::default();
         scene
@@ -119,6 +121,7 @@ impl Scene {
             None if std::mem::take(&mut shown.id) == EntityId::default() => return,
             None => (owed::PRESENCE, NOWHERE, 0.0),
             Some((id, entity)) => {
+                self.has_trails |= entity.trail.is_some();
                 let new = shown.id != id;
                 if new {
                     *shown = Shown::new(id, entity, world);

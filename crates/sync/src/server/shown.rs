@@ -1,11 +1,13 @@
 //! One entity as viewers know it.
 
+use smallvec::SmallVec;
 use throng_engine::{Entity, EntityId, Motion, Rect, TICKS_PER_SECOND, Tick, Vec2, World, prefetch};
 
 use super::changes::NOWHERE;
 use super::scene::{Conventions, DRIFT_LIMIT};
-use crate::wire::frame::{FrameWriter, MAX_LONE_VALUE, encode_entered};
-use crate::{Course, Entered, Label, MAX_NAME_BYTES, Path, Place, Spot, State, Turn};
+use crate::wire::frame::{FrameWriter, MAX_LONE_VALUE};
+use crate::wire::record::Entering;
+use crate::{Course, Label, MAX_NAME_BYTES, Path, Place, Spot, State, Turn};
 
 const REFRESH_TICKS: Tick = 3 * TICKS_PER_SECOND;
 
@@ -43,9 +45,10 @@ struct Detail {
     stride: Vec2,
     since: Tick,
     state: State,
-    label: Option<Box<Label>>,
-    /// Empty until a viewer needs it, and again once it is out of date.
-    entered: Vec<u8>,
+    /// Encoded, and empty for none.
+    label: SmallVec<[u8; 24]>,
+    /// Of its trail, encoded. Empty until a viewer needs it, and again once it is out of date.
+    path: Vec<u8>,
 }
 
 impl Default for Shown {
@@ -55,22 +58,27 @@ impl Default for Shown {
     }
 }
 
-/// The most that a viewer's reckoning can go wrong in a tick that is owed only as a turn.
-fn turn_error(course: Course) -> f32 {
-    2.0 * course.speed() / TICKS_PER_SECOND as f32 + 2.0 * DRIFT_LIMIT
+/// The furthest that an entity goes in a tick that is owed as a turn, or not at all.
+fn longest_turning_move(course: Course, step: f32) -> f32 {
+    course.stride_length() + DRIFT_LIMIT.max(1.5 * step)
 }
 
 impl Shown {
     pub fn new(id: EntityId, entity: &Entity, world: &World) -> Self {
-        let label = entity.owner.and_then(|owner| {
-            let player = world.player(owner)?;
+        let mut label = Vec::new();
+        if let Some((owner, player)) = entity.owner.and_then(|owner| Some((owner, world.player(owner)?))) {
             let name = player.name[..player.name.floor_char_boundary(MAX_NAME_BYTES)].into();
             let (bot, look, team, party) = (player.bot, player.look, player.team, player.party);
-            Some(Box::new(Label { player: owner.index(), bot, look, team, party, outfit: player.outfit.clone(), name }))
-        });
+            Label { player: owner.index(), bot, look, team, party, outfit: player.outfit.clone(), name }
+                .put(&mut label);
+        }
         Self {
             id,
-            detail: Some(Box::new(Detail { label, since: world.now(), ..Detail::default() })),
+            detail: Some(Box::new(Detail {
+                label: SmallVec::from_slice(&label),
+                since: world.now(),
+                ..Detail::default()
+            })),
             ..Self::default()
         }
     }
@@ -92,7 +100,7 @@ impl Shown {
             let (origin, state) = (self.place.position(step), conventions.plain(self.kind).clone());
             Box::new(Detail { origin, state, since: now, ..Detail::default() })
         });
-        detail.entered.clear();
+        detail.path.clear();
         let mut owed = if std::mem::replace(&mut self.kind, entity.kind) == entity.kind { 0 } else { owed::PRESENCE };
         let state = State::of(entity);
         if state != detail.state {
@@ -108,14 +116,15 @@ impl Shown {
             self.place = Place::of(reckoned, step);
         } else {
             let same_speed = course.half_speed == self.course.half_speed;
-            let slight = same_speed && !stale && reckoned.is_within(turn_error(course), entity.position);
-            owed |= if slight { owed::TURN } else { owed::MOTION };
+            let was = self.place.position(step);
             (self.place, self.course) = (Place::of(entity.position, step), course);
             (detail.origin, detail.since) = (self.place.position(step), now);
+            let slight = same_speed && !stale && was.is_within(longest_turning_move(course, step), detail.origin);
+            owed |= if slight { owed::TURN } else { owed::MOTION };
             detail.stride =
                 Motion { position: detail.origin, heading: course.heading(), speed: course.speed() }.stride();
         }
-        if course == Course::default() && detail.label.is_none() && detail.state == *conventions.plain(self.kind) {
+        if course == Course::default() && detail.label.is_empty() && detail.state == *conventions.plain(self.kind) {
             self.detail = None;
         }
         let is_stock = self.detail.is_none() && self.kind == conventions.stock_kind;
@@ -139,7 +148,9 @@ impl Shown {
             };
         }
         if owed & (owed::TURN | owed::MOTION) != 0 {
-            let reckonable = (waited + 1) as f32 * turn_error(self.course) < Turn::REACH_STEPS * conventions.step;
+            // At worst, the viewer has been taking it the opposite way.
+            let error_per_tick = longest_turning_move(self.course, conventions.step) + self.course.stride_length();
+            let reckonable = (waited + 1) as f32 * error_per_tick < Turn::REACH_STEPS * conventions.step;
             match owed & owed::MOTION == 0 && reckonable {
                 true => frame.turned(index, Turn::of(self.place, self.course)),
                 false => frame.moved(index, self.place, self.course),
@@ -158,17 +169,17 @@ impl Shown {
     #[inline(never)]
     fn write_whole(&mut self, world: &World, conventions: &Conventions, frame: &mut FrameWriter) {
         let (index, position) = (self.id.index(), self.position(conventions.step));
-        let bare = Entered { kind: self.kind, place: self.place, course: self.course, ..Entered::default() };
-        let Some(Detail { state, label, entered, .. }) = self.detail.as_deref_mut() else {
-            return frame.entered(index, |out| encode_entered(&bare, out));
+        let bare = Entering { kind: self.kind, place: self.place, course: self.course, ..Entering::default() };
+        let Some(Detail { state, label, path, .. }) = self.detail.as_deref_mut() else {
+            return frame.entered(index, &bare);
         };
-        if entered.is_empty() {
-            let trail = state.trail_length.and_then(|_| world.entity(self.id)?.trail.as_ref());
-            let state = (state != conventions.plain(self.kind)).then(|| state.clone());
-            let path = trail.map(|trail| Path::of(trail, position));
-            encode_entered(&Entered { state, label: label.clone(), path, ..bare }, entered);
+        if path.is_empty()
+            && let Some(trail) = state.trail_length.and_then(|_| world.entity(self.id)?.trail.as_ref())
+        {
+            Path::of(trail, position).put(path);
         }
-        frame.entered(index, |out| out.extend_from_slice(entered));
+        let state = Some(&*state).filter(|state| *state != conventions.plain(self.kind));
+        frame.entered(index, &Entering { state, label, path, ..bare });
     }
 }
 

@@ -59,7 +59,12 @@ impl StatusFeed {
 
         let happened = self.follow_player(world, player, pace);
         self.owed |= if happened { OWN } else { 0 };
-        let (scored, rank) = (player.score != self.own.score, if player.is_alive() { board.rank(id) } else { 0 });
+        let scored = player.score != self.own.score;
+        let rank = match player.is_alive() {
+            true if board.ranked || self.own.rank == 0 => board.rank(id),
+            true => self.own.rank,
+            false => 0,
+        };
         if scored || rank != self.own.rank {
             (self.own.score, self.own.rank) = (player.score, rank);
             self.owed |= TALLY;

@@ -11,8 +11,11 @@ use crate::wire::ahead;
 use crate::wire::frame::{FrameWriter, NARROW_IDS};
 use crate::{DRIFT_LIMIT, Header, Input, MAX_FRAME_BYTES, Pace, Scene, Workspace, view};
 
-/// What is not urgent goes out within 100 ms.
-const PATIENCE_TICKS: Tick = 3;
+/// Between frames, when nothing is urgent. A change in the first of these ticks waits for 100 ms.
+const PATIENCE_TICKS: Tick = 4;
+/// Clients lay trails from frame to frame, so a longer wait would cut their corners.
+const TRAIL_PATIENCE_TICKS: Tick = 3;
+const PROBING_TICKS: Tick = 3;
 /// With nothing to say, a frame still shows that the server lives, and reveals a lost one before it.
 pub(super) const HEARTBEAT_TICKS: Tick = 6;
 /// A client with this many frames unacknowledged gets none that is urgent.
@@ -24,6 +27,9 @@ const BUDGET_BYTES_PER_TICK: i32 = 18_000 / TICKS_PER_SECOND as i32;
 const BURST_BYTES: i32 = 5 * MAX_FRAME_BYTES as i32;
 /// What a frame may carry even if the budget is spent.
 const MIN_FRAME_BYTES: i32 = BUDGET_BYTES_PER_TICK / 2;
+/// So many debts surely fit in one frame, and then their order does not matter.
+const HANDFUL: usize = 48;
+const USUAL_RECORD_BYTES: usize = 5;
 
 /// What one connection has been told, and what it is still owed.
 pub struct Viewer {
@@ -36,6 +42,8 @@ pub struct Viewer {
     status: StatusFeed,
     ledger: Ledger,
     urgent: bool,
+    /// Whether it gets a frame in this tick.
+    due: bool,
     last_frame: Tick,
     echo: Echo,
     budget_bytes: i32,
@@ -56,6 +64,7 @@ impl Viewer {
             status: StatusFeed::default(),
             ledger: Ledger::default(),
             urgent: true,
+            due: false,
             last_frame: 0,
             echo: Echo::default(),
             budget_bytes: BURST_BYTES,
@@ -71,6 +80,11 @@ impl Viewer {
 
     pub fn set_aspect(&mut self, aspect: f32) {
         self.aspect = aspect;
+    }
+
+    /// Asks the processor for what [`Self::receive`] will soon read.
+    pub fn prefetch_ledger(&self) {
+        prefetch(self.ledger.carried.as_ptr().cast::<[u32; 16]>());
     }
 
     /// Takes in an input between ticks, and returns its controls unless newer ones came first.
@@ -89,7 +103,7 @@ impl Viewer {
     pub fn aim(&mut self, scene: &Scene, world: &World, id: PlayerId) {
         let Some(player) = world.player(id) else { return };
         prefetch(self.debts.as_ptr());
-        prefetch(self.debts.as_ptr_range().end.cast::<[Debt; 8]>());
+        prefetch(self.debts.as_ptr_range().end.cast::<[Debt; 16]>());
         player.avatar.inspect(|avatar| world.prefetch(*avatar));
         self.next_window =
             window::follow(self.window, view(player.camera, self.aspect, player.view_scale), player.speed);
@@ -112,9 +126,13 @@ impl Viewer {
         self.urgent |= self.status.update(&scene.board, world, (id, player), self.next_window, work.pace);
         self.move_window(scene, work);
         self.budget_bytes = (self.budget_bytes + BUDGET_BYTES_PER_TICK).min(BURST_BYTES);
-        if self.is_due(now, work.pace) {
+        self.due = self.is_due(now, scene, work.pace);
+        if self.due {
             prefetch(self.ledger.carried.as_ptr_range().end.cast::<[u32; 16]>());
-            self.debts.iter().for_each(|debt| prefetch(scene.shown.as_ptr().wrapping_add(debt.index as usize)));
+            self.debts
+                .iter()
+                .take(2 * HANDFUL)
+                .for_each(|debt| prefetch(scene.shown.as_ptr().wrapping_add(debt.index as usize)));
         }
     }
 
@@ -127,19 +145,19 @@ impl Viewer {
         last_action: u8,
         mut send: impl FnMut(&[u8]),
     ) {
-        let (now, patience) = (world.now(), patience(work.pace));
-        let Some(player) = world.player(id).filter(|_| self.is_due(now, work.pace)) else { return };
+        let (now, patience) = (world.now(), patience(scene, work.pace));
+        let Some(player) = world.player(id).filter(|_| self.due) else { return };
         // In an outage each frame carries all that went before it, so the first to get through is enough.
         if self.is_slow() {
             self.ledger.take_back(&mut self.debts, &mut self.status.owed);
         }
         self.repair_side_effects(scene, world);
-        let detailed = self.debts.iter().filter(|debt| debt.owed & !(owed::TURN | owed::MOTION) != 0);
+        let detailed = self.debts.iter().take(HANDFUL).filter(|debt| debt.owed & !(owed::TURN | owed::MOTION) != 0);
         detailed.for_each(|debt| scene.shown[debt.index as usize].prefetch_detail());
-        debts::merge(&mut self.debts, &mut work.places);
-        // A handful surely fits in one frame, and then the order does not matter.
-        if self.debts.len() > 48 {
-            debts::put_nearest_first(&mut self.debts, &mut work.ranked, scene, player.camera, now);
+        debts::merge(&mut self.debts, &mut work.places, scene.shown.len());
+        if self.debts.len() > HANDFUL {
+            let payable = HANDFUL + self.budget_bytes.max(0) as usize / USUAL_RECORD_BYTES;
+            debts::put_nearest_first((&mut self.debts, payable), &mut work.ranked, scene, player.camera, now);
         }
         work.frame.wide = scene.shown.len() > NARROW_IDS;
         let mut paid = 0;
@@ -187,13 +205,13 @@ impl Viewer {
         self.ledger.in_flight() >= SLOW_IN_FLIGHT
     }
 
-    fn is_due(&self, now: Tick, pace: Pace) -> bool {
-        let (waited, patience) = (now - self.last_frame, patience(pace));
+    fn is_due(&self, now: Tick, scene: &Scene, pace: Pace) -> bool {
+        let waited = now - self.last_frame;
         let waiting = !self.debts.is_empty() || self.status.is_waiting();
-        let wanted = self.urgent || (waiting && waited >= patience) || pace == Pace::EveryTick;
+        let wanted = self.urgent || (waiting && waited >= patience(scene, pace)) || pace == Pace::EveryTick;
         // Most outages are short, and one frame in a heartbeat would be slow to find their end.
-        let probing =
-            self.is_slow() && self.ledger.in_flight() < MAX_IN_FLIGHT && waited >= patience && self.budget_bytes > 0;
+        let probing = self.is_slow() && self.ledger.in_flight() < MAX_IN_FLIGHT && pace != Pace::Thinned;
+        let probing = probing && waited >= PROBING_TICKS && self.budget_bytes > 0;
         waited >= HEARTBEAT_TICKS || probing || (wanted && self.budget_bytes > 0 && !self.is_slow())
     }
 
@@ -264,10 +282,11 @@ impl Viewer {
     }
 }
 
-fn patience(pace: Pace) -> Tick {
+fn patience(scene: &Scene, pace: Pace) -> Tick {
     match pace {
-        Pace::AsNeeded | Pace::EveryTick => PATIENCE_TICKS,
         Pace::Thinned => HEARTBEAT_TICKS,
+        _ if scene.has_trails => TRAIL_PATIENCE_TICKS,
+        _ => PATIENCE_TICKS,
     }
 }
 

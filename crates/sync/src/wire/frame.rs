@@ -3,7 +3,7 @@ use prost::Message;
 use throng_proto::v1::Status;
 
 use super::header::{HEADER_BYTES, Header};
-use super::record::{Course, Cut, Entered, Place, Spot, State, Turn};
+use super::record::{Course, Cut, Entered, Entering, Place, Spot, State, Turn};
 use super::{Malformed, get_varint, put_varint};
 
 /// Fits one QUIC packet on any path.
@@ -83,12 +83,6 @@ fn three(bytes: &mut &[u8]) -> Result<[u8; 3], Malformed> {
     Ok([bytes.try_get_u8()?, bytes.try_get_u8()?, bytes.try_get_u8()?])
 }
 
-/// The body of an *entered* record, which is the same for every viewer.
-pub(crate) fn encode_entered(entered: &Entered, out: &mut Vec<u8>) {
-    put_varint(out, entered.kind_and_flags() << 2 | ENTERED);
-    entered.put(out);
-}
-
 /// A frame in the making.
 #[derive(Default)]
 pub(crate) struct FrameWriter {
@@ -146,8 +140,10 @@ impl FrameWriter {
         put_varint(self.head(id, LONG), value << 3 | (slot as u32) << 1 | 1);
     }
 
-    pub fn entered(&mut self, id: u32, write_body: impl FnOnce(&mut Vec<u8>)) {
-        write_body(self.head(id, LONG));
+    pub fn entered(&mut self, id: u32, entering: &Entering) {
+        let out = self.head(id, LONG);
+        put_varint(out, entering.kind_and_flags() << 2 | ENTERED);
+        entering.put(out);
     }
 
     /// Adds an encoded `Status`, if it fits. Several in a row decode as one.

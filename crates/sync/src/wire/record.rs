@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use bytes::{Buf, BufMut};
-use throng_engine::{Angle, Entity, STOCK_LATTICE, Trail, Values, Vec2};
+use throng_engine::{Angle, Entity, STOCK_LATTICE, TICKS_PER_SECOND, Trail, Values, Vec2};
 
 use super::{Malformed, get_varint, put_varint, unwrap};
 
@@ -97,7 +97,7 @@ pub struct Turn(pub(crate) [u8; 3]);
 
 impl Turn {
     /// How many steps the reckoning may be out by.
-    pub const REACH_STEPS: f32 = 120.0;
+    pub const REACH_STEPS: f32 = 125.0;
 
     pub fn of(place: Place, course: Course) -> Self {
         Self([place.0 as u8, place.1 as u8, course.heading])
@@ -130,6 +130,10 @@ impl Course {
 
     pub fn speed(self) -> f32 {
         f32::from(self.half_speed) * 2.0
+    }
+
+    pub(crate) fn stride_length(self) -> f32 {
+        self.speed() / TICKS_PER_SECOND as f32
     }
 
     pub(crate) fn put(self, out: &mut Vec<u8>) {
@@ -234,7 +238,7 @@ impl Path {
         })
     }
 
-    fn put(&self, out: &mut Vec<u8>) {
+    pub(crate) fn put(&self, out: &mut Vec<u8>) {
         put_varint(out, self.0.len() as u32);
         out.extend(self.0.iter().flatten().map(|step| *step as u8));
     }
@@ -304,12 +308,23 @@ pub struct Entered {
     pub path: Option<Path>,
 }
 
-impl Entered {
+/// An [`Entered`] as a server holds it. The label and the path are encoded already, and empty for none.
+#[derive(Default)]
+pub(crate) struct Entering<'a> {
+    pub kind: u8,
+    pub place: Place,
+    pub course: Course,
+    pub state: Option<&'a State>,
+    pub label: &'a [u8],
+    pub path: &'a [u8],
+}
+
+impl Entering<'_> {
     pub(crate) fn kind_and_flags(&self) -> u32 {
         u32::from(self.kind) << 3
             | if self.course == Course::default() { 0 } else { HAS_COURSE }
             | self.state.as_ref().map_or(0, |_| HAS_STATE)
-            | self.label.as_ref().map_or(0, |_| HAS_LABEL)
+            | if self.label.is_empty() { 0 } else { HAS_LABEL }
     }
 
     /// What follows the kind and flags.
@@ -319,10 +334,12 @@ impl Entered {
             self.course.put(out);
         }
         self.state.as_ref().inspect(|state| state.put(out));
-        self.label.as_ref().inspect(|label| label.put(out));
-        self.path.as_ref().inspect(|path| path.put(out));
+        out.extend_from_slice(self.label);
+        out.extend_from_slice(self.path);
     }
+}
 
+impl Entered {
     pub(crate) fn get(head: u32, bytes: &mut &[u8]) -> Result<Self, Malformed> {
         let entered = Self {
             kind: (head >> 3).try_into().or(Err(Malformed))?,

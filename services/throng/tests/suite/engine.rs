@@ -106,7 +106,7 @@ fn jostling_halves_an_overlap_each_time() {
     let (mut world, left) = world_with_entity();
     let right = world.spawn(Entity::new(0, Vec2::new(4.0, 0.0), 10.0));
     let overlaps = [(); 3].map(|()| {
-        world.jostle(left, right, 0.0);
+        world.jostle(left, right);
         20.0 - world.entity(left).unwrap().position.distance(world.entity(right).unwrap().position)
     });
     assert_eq!(overlaps, [8.0, 4.0, 2.0]);

@@ -213,6 +213,26 @@ fn a_quiet_view_gets_only_heartbeats_and_a_turn_in_fighting_range_goes_out_at_on
 }
 
 #[test]
+fn a_turn_beyond_fighting_range_waits_for_100_ms_at_most() {
+    let mut table = Table::new::<Chaos>("things = 0\nside = 540", 1);
+    let (watcher, mover) = (table.join("watcher"), table.join("mover"));
+    table.steer(watcher, Angle::from_byte(32), true);
+    table.steer(mover, Angle::from_byte(160), true);
+    table.run(90);
+    table.steer(watcher, Angle::from_byte(32), false);
+    table.run(10);
+    let id = table.room.world().player(table.player(mover)).unwrap().avatar.unwrap().index();
+    let waits = (1..10).map(|heading| {
+        table.steer(mover, Angle::from_byte(heading), false);
+        (0..10).position(|_| {
+            table.tick();
+            table.client(watcher).replica.entities[&id].entity.heading.to_byte() == heading
+        })
+    });
+    assert_eq!(waits.map(Option::unwrap).max(), Some(3));
+}
+
+#[test]
 fn a_pile_up_stays_within_the_budget_and_the_nearest_stay_right() {
     let mut table =
         Table::new::<Chaos>("things = 1500\ndata = false\nside = 1000\nuntil = 999\nchanges_per_tick = 200", 1);

@@ -1,7 +1,10 @@
 //! The vectors that pin the TypeScript mirror of motion and of the two packet formats.
 
 use serde_json::{Value, json};
-use throng::{Action, Angle, Controls, Entity, Game, Motion, Movement, Random, Rect, Vec2, push_out, turn};
+use throng::{
+    Action, Angle, ArenaSize, Controls, Descriptor, Entity, EntityId, EntityKind, Game, Motion, Movement, Random, Rect,
+    Vec2, World, push_out, turn,
+};
 use throng_games::{Hexes, Melee, Snakes};
 use throng_proto::internal::Entrant;
 use throng_sync::{Frame, Input, Replica, view};
@@ -44,6 +47,32 @@ fn obstacles(random: &mut Random) -> Vec<Value> {
         })
     };
     places.flat_map(case).collect()
+}
+
+/// Bodies that overlap, and where some ticks of moving and jostling leave them.
+fn crushes(random: &mut Random) -> Vec<Value> {
+    let case = |bounce: f32| {
+        let kinds = vec![EntityKind { bounce: Some(bounce), ..EntityKind::new("body", 24.0) }];
+        let mut world =
+            World::new(1, Descriptor { kinds, arena: ArenaSize::fixed(200.0), ..Descriptor::default() }.into());
+        let body = |_| Entity {
+            heading: random.angle().coarse(),
+            speed: 2.0 * random.below(150) as f32,
+            ..Entity::new(0, random.point_in(Rect::square(Vec2::ZERO, 60.0)), 20.0 + random.below(20) as f32)
+        };
+        let bodies: Vec<Entity> = (0..7).map(body).collect();
+        let ids: Vec<_> = bodies.iter().map(|body| world.spawn(body.clone())).collect();
+        for _ in 0..4 {
+            world.step(|world| {
+                for (at, id) in ids.iter().enumerate() {
+                    ids[at + 1..].iter().for_each(|other| world.jostle(*id, *other));
+                }
+            });
+        }
+        let describe = |(body, id): (&Entity, &EntityId)| json!({ "from": body.position, "radius": body.radius, "heading": body.heading.to_byte(), "speed": body.speed, "to": world.entity(*id).unwrap().position });
+        json!({ "bounce": bounce, "ticks": 4, "arena": world.arena().max, "bodies": Vec::from_iter(bodies.iter().zip(&ids).map(describe)) })
+    };
+    [0.0, 240.0].map(case).into()
 }
 
 fn views() -> Vec<Value> {
@@ -140,6 +169,7 @@ fn the_web_client_has_current_vectors() {
     let random = &mut Random::new(1);
     let vectors = json!({
         "motions": motions(random), "views": views(), "inputs": inputs(random), "turns": turns(random), "obstacles": obstacles(random),
+        "crushes": crushes(random),
         "session": session::<Melee>("room.bots = 7
 arena.min_side = 2400
 coins.per_player = 2"),
