@@ -9,7 +9,7 @@ use throng_proto::internal::{
     ReleaseResponse, ReserveRequest, ReserveResponse, Route, RouteState, shard_server,
 };
 use throng_room::{ConfiguredGame, Room};
-use throng_service::{OrTryAgain, Refusal, random_code, try_again};
+use throng_service::{OrTryAgain, random_code, try_again};
 use throng_store::next_epoch;
 use throng_transport::Trunk;
 use tokio::sync::mpsc;
@@ -65,19 +65,16 @@ impl shard_server::Shard for Calls {
     }
 
     async fn reserve(&self, request: Request<ReserveRequest>) -> Result<Response<ReserveResponse>, Status> {
-        let ReserveRequest { room_id, entrants } = request.into_inner();
+        let ReserveRequest { room_id, groups } = request.into_inner();
         let keeper = self.0.keeper(&room_id)?;
         let reserved = keeper.runner.call(move |stage| {
-            let welcome = !stage.is_overloaded() || entrants.iter().all(|entrant| entrant.spectator);
-            if !welcome {
-                Refusal::ShardFull.with(());
-            }
             (stage.phase() == Phase::Open).then(|| {
-                (welcome.then(|| stage.room.reserve(entrants, &mut stage.out)).flatten(), stage.gauges().free_seats)
+                let seats = groups.into_iter().map_while(|group| stage.reserve(group.entrants)).flatten().collect();
+                (seats, stage.gauges().free_seats)
             })
         });
         let (seats, free_seats) = reserved.await.flatten().ok_or_else(not_open)?;
-        Ok(Response::new(ReserveResponse { seats: seats.unwrap_or_default(), free_seats, route: Some(keeper.route()) }))
+        Ok(Response::new(ReserveResponse { seats, free_seats, route: Some(keeper.route()) }))
     }
 
     async fn evict(&self, request: Request<HeldSeat>) -> Result<Response<EvictResponse>, Status> {

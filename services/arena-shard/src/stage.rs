@@ -7,7 +7,9 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 use throng_engine::{TICKS_PER_SECOND, Tick, ticks};
+use throng_proto::internal::Entrant;
 use throng_room::{ConfiguredGame, Room};
+use throng_service::Refusal;
 use throng_store::now_ms;
 use throng_transport::{Inbound, Payload, TICK, next_beat};
 use tokio::sync::watch;
@@ -93,8 +95,12 @@ impl Stage {
         }
     }
 
-    pub fn is_overloaded(&self) -> bool {
-        self.pacer.is_overloaded()
+    /// An overloaded room takes only spectators.
+    pub fn reserve(&mut self, entrants: Vec<Entrant>) -> Option<Vec<u64>> {
+        if self.pacer.is_overloaded() && entrants.iter().any(|entrant| !entrant.spectator) {
+            return Refusal::ShardFull.with(None);
+        }
+        self.room.reserve(entrants, &mut self.out)
     }
 
     pub fn end_stall(&mut self) {
@@ -158,7 +164,7 @@ impl Stage {
             phase: self.phase,
             connected: self.room.connected(),
             seats_taken: self.room.seats_taken(),
-            free_seats: if self.is_overloaded() { 0 } else { self.room.free_seats() },
+            free_seats: if self.pacer.is_overloaded() { 0 } else { self.room.free_seats() },
             has_unsent_results: self.room.has_unsent_results(),
             stalled: self.stalled,
             tick_micros: self.pacer.slowest_tick.as_micros() as u32,

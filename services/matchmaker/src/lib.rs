@@ -1,5 +1,6 @@
 //! Finds or opens a room for players, places rooms on shards, and re-homes those whose shard has died.
 
+mod line;
 mod listing;
 mod one_seat;
 mod records;
@@ -22,20 +23,23 @@ use throng_service::{Access, Context, InternalChannel, OrTryAgain, ResumeToken, 
 use tonic::service::Routes;
 use tonic::{Request, Response, Status};
 
+use self::line::Arrivals;
 use self::steadiness::Steadiness;
 
 /// A shard that takes longer is passed over.
 const SHARD_TIMEOUT: Duration = Duration::from_secs(1);
 
+#[derive(Clone)]
 struct Matchmaker {
     context: Arc<Context>,
-    steadiness: Steadiness,
+    steadiness: Arc<Steadiness>,
+    arrivals: Arc<Arrivals>,
 }
 
 pub fn mount(context: &Arc<Context>, routes: Routes) -> Routes {
-    let matchmaker = Arc::new(Matchmaker { context: context.clone(), steadiness: Steadiness::default() });
+    let matchmaker = Matchmaker { context: context.clone(), steadiness: Arc::default(), arrivals: Arc::default() };
     tokio::spawn(context.draining.clone().run_until_cancelled_owned(matchmaker.clone().watch_rooms()));
-    routes.add_service(MatchmakerServer::from_arc(matchmaker.clone())).add_service(SeatingServer::from_arc(matchmaker))
+    routes.add_service(MatchmakerServer::new(matchmaker.clone())).add_service(SeatingServer::new(matchmaker))
 }
 
 impl Matchmaker {

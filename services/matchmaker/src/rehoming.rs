@@ -3,8 +3,6 @@
 //! A lapsed lease alone proves nothing: the store may have been away, or the shard cut off from it.
 //! So the store must have been up for a whole lease, and the shard must also fail a direct probe.
 
-use std::sync::Arc;
-
 use futures_util::StreamExt;
 use throng_proto::internal::{ProbeRequest, Route, RouteState};
 use throng_service::exclusively;
@@ -17,7 +15,7 @@ const ROOMS_PER_SWEEP: usize = 1024;
 const ROOMS_AT_ONCE: usize = 256;
 
 impl Matchmaker {
-    pub(crate) async fn watch_rooms(self: Arc<Self>) {
+    pub(crate) async fn watch_rooms(self) {
         loop {
             if let Err(error) = self.sweep().await {
                 tracing::debug!("{error}");

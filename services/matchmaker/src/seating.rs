@@ -1,26 +1,30 @@
-//! Seats players in the fullest room that has space. The directory only hints at that; the room decides.
+//! Turns a request to play into seats, and those into tickets.
 
 use std::time::Duration;
 
-use throng_proto::internal::{Entrant, HeldSeat, OpenRequest, ReserveRequest, Route, RouteState};
+use futures_util::future::try_join_all;
+use throng_proto::internal::{Entrant, Group, HeldSeat, OpenRequest, ReserveRequest, Route, RouteState};
 use throng_proto::v1::{Admission, Plan};
-use throng_service::{OrTryAgain, Refusal, SeatClaims, Ticket, check_ban, exclusively, try_again};
-use tonic::{Code, Status};
+use throng_service::{OrTryAgain, Refusal, SeatClaims, Ticket, check_ban, try_again};
+use tonic::Status;
 
 use crate::Matchmaker;
 
-const PATIENCE: Duration = Duration::from_secs(5);
-const RETRY_WAIT: Duration = Duration::from_millis(25);
-/// How many rooms are read at a time, so that a join costs the same however many there are.
-const CANDIDATES: usize = 4;
+pub const PATIENCE: Duration = Duration::from_secs(5);
+pub const RETRY_WAIT: Duration = Duration::from_millis(25);
 const PRIVATE_ROOMS_PER_MINUTE: u32 = 5;
-const OPENING_LOCK: Duration = Duration::from_secs(2);
 
-enum Attempt {
-    Seated(Vec<Admission>),
-    /// Something changed, or is about to.
-    Again,
-    NoRoom,
+/// A seat for each of a group.
+pub struct Grant {
+    route: Route,
+    seats: Vec<u64>,
+}
+
+pub fn check_fit(seats: u32, route: &Route) -> Result<(), Status> {
+    match seats <= route.capacity {
+        true => Ok(()),
+        false => Err(Status::failed_precondition("This game's rooms are too small for the party.")),
+    }
 }
 
 impl Matchmaker {
@@ -34,31 +38,14 @@ impl Matchmaker {
             self.ration_private_rooms(&entrants).await?;
         }
         self.attach_records(&plan.game, &mut entrants).await;
-        let opening = format!("opening:{}:{}", plan.region, plan.game);
-        let open_unless_another_did = async || match self.candidates(&plan, entrants.len()).await?.is_empty() {
-            true => self.open_room(&plan, name, &entrants).await,
-            false => Ok(Attempt::Again),
+        let group = Group { entrants };
+        let grant = if own_room {
+            let seating = tokio::time::timeout(PATIENCE, self.seat_in_new_room(&plan, name, &group));
+            seating.await.map_err(|_| try_again())??
+        } else {
+            self.wait_in_line(plan, group.clone()).await?
         };
-        let search = async {
-            loop {
-                let mut attempt = if own_room {
-                    self.open_room(&plan, name, &entrants).await?
-                } else {
-                    self.try_open_rooms(&plan, &entrants).await?
-                };
-                // A store that has just come back has yet to hear of the rooms that have space.
-                let recovering = self.steadiness.is_recovering(self.context.timeouts.lease / 2);
-                if matches!(attempt, Attempt::NoRoom) && !recovering {
-                    let opened = exclusively(&self.context, &opening, OPENING_LOCK, open_unless_another_did());
-                    attempt = opened.await.or_try_again()?.unwrap_or(Ok(Attempt::Again))?;
-                }
-                match attempt {
-                    Attempt::Seated(admissions) => return Ok(admissions),
-                    _ => tokio::time::sleep(RETRY_WAIT).await,
-                }
-            }
-        };
-        tokio::time::timeout(PATIENCE, search).await.map_err(|_| try_again())?
+        self.admit(&group, grant).await
     }
 
     /// Refuses the banned, and tells the room who is muted.
@@ -98,76 +85,58 @@ impl Matchmaker {
             .filter(|route| route.state() != RouteState::Closed);
         let route = route.ok_or_else(|| Status::not_found("There is no room with that code. It may have closed."))?;
         self.attach_records(&route.game, &mut entrants).await;
-        let admissions = self.reserve(&route, &entrants).await.map_err(|_| try_again())?;
-        admissions.map_err(|_| Refusal::RoomFull.with(Status::failed_precondition("That room has no free seat.")))
+        let group = Group { entrants };
+        let (mut grants, _) = self.reserve(&route, vec![group.clone()]).await.map_err(|_| try_again())?;
+        let full = || Refusal::RoomFull.with(Status::failed_precondition("That room has no free seat."));
+        self.admit(&group, grants.pop().ok_or_else(full)?).await
     }
 
-    async fn candidates(&self, plan: &Plan, seats: usize) -> Result<Vec<String>, Status> {
-        self.context.directory.rooms_with_space(&plan.region, &plan.game, seats as u32, CANDIDATES).await.or_try_again()
-    }
-
-    async fn try_open_rooms(&self, plan: &Plan, entrants: &[Entrant]) -> Result<Attempt, Status> {
-        let (directory, mut outcome) = (&self.context.directory, Attempt::NoRoom);
-        for room in self.candidates(plan, entrants.len()).await? {
-            let route = directory.route(&room).await.or_try_again()?;
-            let free_seats = match route.filter(|route| route.state() == RouteState::Running) {
-                None => 0,
-                Some(route) => match self.reserve(&route, entrants).await {
-                    Ok(Ok(admissions)) => return Ok(Attempt::Seated(admissions)),
-                    Ok(Err(free_seats)) => free_seats,
-                    // It is being handed over, which is quicker than filling another.
-                    Err(status) if status.code() == Code::Aborted => {
-                        outcome = Attempt::Again;
-                        continue;
-                    }
-                    Err(_) => 0,
-                },
-            };
-            // If the room lives after all, its shard corrects this within a second.
-            directory.set_free_seats(&plan.region, &plan.game, &room, free_seats).await.or_try_again()?;
+    async fn seat_in_new_room(&self, plan: &Plan, name: &str, group: &Group) -> Result<Grant, Status> {
+        let seats = group.entrants.len() as u32;
+        loop {
+            let route = self.open_room(plan, name, seats).await.ok_or_else(|| Refusal::NoShard.with(try_again()))?;
+            check_fit(seats, &route)?;
+            match self.reserve(&route, vec![group.clone()]).await.ok().and_then(|(mut grants, _)| grants.pop()) {
+                Some(grant) => return Ok(grant),
+                None => tokio::time::sleep(RETRY_WAIT).await,
+            }
         }
-        Ok(outcome)
     }
 
-    async fn open_room(&self, plan: &Plan, name: &str, entrants: &[Entrant]) -> Result<Attempt, Status> {
-        for shard in self.context.peers.place(&plan.region, &plan.game, entrants.len() as u32, "") {
+    /// `None` if no shard takes it.
+    pub(crate) async fn open_room(&self, plan: &Plan, name: &str, players: u32) -> Option<Route> {
+        for shard in self.context.peers.place(&plan.region, &plan.game, players, "") {
             let request = OpenRequest { game: plan.game.clone(), private: plan.private, name: name.into() };
-            let Ok(route) = self.ask_shard(&shard, async |mut shard| shard.open(request).await).await else { continue };
-            return match self.reserve(&route, entrants).await {
-                Ok(Ok(admissions)) => Ok(Attempt::Seated(admissions)),
-                Ok(Err(_)) if entrants.len() as u32 > route.capacity => {
-                    Err(Status::failed_precondition("This game's rooms are too small for the party."))
-                }
-                _ => Ok(Attempt::Again),
-            };
+            if let Ok(route) = self.ask_shard(&shard, async |mut shard| shard.open(request).await).await {
+                return Some(route);
+            }
         }
-        Err(Refusal::NoShard.with(try_again()))
+        None
     }
 
-    /// The admissions, or else how many seats the room does have.
-    async fn reserve(&self, route: &Route, entrants: &[Entrant]) -> Result<Result<Vec<Admission>, u32>, Status> {
-        let request = ReserveRequest { room_id: route.room_id.clone(), entrants: entrants.to_vec() };
+    /// Grants for as many of the first groups as fit, and how many seats are then free.
+    pub(crate) async fn reserve(&self, route: &Route, groups: Vec<Group>) -> Result<(Vec<Grant>, u32), Status> {
+        let sizes = Vec::from_iter(groups.iter().map(|group| group.entrants.len()));
+        let request = ReserveRequest { room_id: route.room_id.clone(), groups };
         let reserved = self.ask_shard(&route.shard_address, async |mut shard| shard.reserve(request).await).await?;
-        if reserved.seats.is_empty() {
-            return Ok(Err(reserved.free_seats));
-        }
+        let (route, mut seats) = (reserved.route.unwrap_or_default(), &reserved.seats[..]);
+        let grant = |size: usize| Some(Grant { route: route.clone(), seats: seats.split_off(..size)?.into() });
+        Ok((sizes.into_iter().map_while(grant).collect(), reserved.free_seats))
+    }
+
+    async fn admit(&self, group: &Group, Grant { route, seats }: Grant) -> Result<Vec<Admission>, Status> {
         let note = async |(entrant, seat): (&Entrant, &u64)| {
-            self.note_holder(route, entrant).await?;
+            self.note_holder(&route, entrant).await?;
             self.note_seat(&entrant.account_id, HeldSeat { room_id: route.room_id.clone(), seat: *seat }).await
         };
-        futures_util::future::try_join_all(Vec::from_iter(entrants.iter().zip(&reserved.seats).map(note)))
-            .await
-            .or_try_again()?;
-        let endpoint = reserved.route.and_then(|route| route.endpoint);
+        try_join_all(Vec::from_iter(group.entrants.iter().zip(&seats).map(note))).await.or_try_again()?;
+        let (keys, lifetime) = (&self.context.keys, self.context.timeouts.ticket);
         let admission = |seat| Admission {
-            ticket: self
-                .context
-                .keys
-                .sign(Ticket(SeatClaims { room: route.room_id.clone(), seat }), self.context.timeouts.ticket),
+            ticket: keys.sign(Ticket(SeatClaims { room: route.room_id.clone(), seat }), lifetime),
             room_id: route.room_id.clone(),
-            endpoint: endpoint.clone(),
+            endpoint: route.endpoint.clone(),
             game: route.game.clone(),
         };
-        Ok(Ok(reserved.seats.into_iter().map(admission).collect()))
+        Ok(seats.into_iter().map(admission).collect())
     }
 }

@@ -7,7 +7,7 @@ use throng_client::{Event, Transport};
 use throng_proto::internal::results_client::ResultsClient;
 use throng_proto::internal::shard_client::ShardClient;
 use throng_proto::internal::shard_console_client::ShardConsoleClient;
-use throng_proto::internal::{LifeResult, OpenRequest, ReportRequest, ReserveRequest};
+use throng_proto::internal::{Group, LifeResult, OpenRequest, ReportRequest, ReserveRequest};
 use throng_proto::v1::{AnnounceRequest, ExportResultsRequest, ListRoomsRequest, Period, TopRequest};
 use throng_transport::{CLOSE_CODE_BASE, read_streams};
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
@@ -140,7 +140,10 @@ async fn pages_of_boards_and_of_rooms_are_cut_to_their_limits() {
             let open = OpenRequest { game: "seance".into(), ..OpenRequest::default() };
             let mut shard = ShardClient::new(channel(&shard.address));
             let room_id = shard.open(open).await.unwrap().into_inner().room_id;
-            shard.reserve(ReserveRequest { room_id, entrants: vec![entrant("a")] }).await.unwrap();
+            shard
+                .reserve(ReserveRequest { room_id, groups: vec![Group { entrants: vec![entrant("a")] }] })
+                .await
+                .unwrap();
         }
         let list = ListRoomsRequest { game: "seance".into(), ..ListRoomsRequest::default() };
         let listed = async || cluster.api.matchmaker().list_rooms(list.clone()).await.unwrap().get_ref().rooms.len();

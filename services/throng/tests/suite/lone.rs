@@ -1,10 +1,15 @@
 //! `throng` alone, as a real process.
 
+use std::collections::HashSet;
+
+use futures_util::future::join_all;
 use rustix::process::Signal;
-use throng_client::{Player, Transport};
+use throng_client::{Api, Player, Transport};
 use throng_proto::v1::{CloseReason, LocateRequest, Period};
 use tonic::Code;
 
+use crate::support::cluster::ADMIN_TOKEN;
+use crate::support::operator::metric;
 use crate::support::play::{RICH, TRANSPORTS, admit, closed, join, resumed, score, top, wait_ticks};
 use crate::support::process::{Site, command, failure};
 use crate::support::{eventually, until};
@@ -73,6 +78,20 @@ async fn players_go_to_the_fullest_room_and_empty_rooms_close() {
     let refusal =
         eventually("the room closed", async || site.api.matchmaker().locate(request.clone()).await.err()).await;
     assert_eq!(refusal.code(), Code::NotFound);
+}
+
+#[tokio::test]
+async fn a_rush_fills_small_rooms_one_by_one_without_crowding_them() {
+    let settings = "games.melee.room = { capacity = 4, bots = 0 }";
+    let site = Site::start(&format!("admin_token = '{ADMIN_TOKEN}'\ntimeouts.ticket = '10min'\n{settings}")).await;
+    let api = Api::new(&site.url, Some(ADMIN_TOKEN)).unwrap();
+    admit(&api, "melee", "first").await;
+    let guests = join_all((0..119).map(async |_| api.with_token(&api.guest("a", false).await.unwrap().token))).await;
+    let rooms = join_all(guests.iter().map(async |guest| guest.join("melee", 0).await.unwrap().room_id)).await;
+    assert_eq!(HashSet::<String>::from_iter(rooms).len(), 30);
+    let calls = r#"throng_rpcs_total{server="arena-shard",method="throng.internal.Shard/Reserve""#;
+    let calls = metric(&site.process, calls).await;
+    assert!((30.0..=180.0).contains(&calls), "{calls} calls to reserve 120 seats");
 }
 
 #[tokio::test]
