@@ -14,13 +14,14 @@ const WARY_TICKS: Tick = 20 * TICKS_PER_SECOND;
 const ECHO_TICKS: u16 = 8;
 /// Whoever is this near may be in fighting range before a burst of loss is over.
 const ECHO_RANGE: f32 = 1.5 * FIGHTING_RANGE;
-/// In a crush, frames are frequent and full already.
-const MAX_ECHOES: usize = 8;
+/// In a crush only the nearest are repeated, which takes about half of a viewer's budget.
+const MAX_ECHOES: usize = 36;
 
 #[derive(Default)]
 pub struct Echo {
     wary_until: Tick,
-    recent: Vec<Debt>,
+    /// Each with its distance.
+    recent: Vec<(f32, Debt)>,
 }
 
 impl Echo {
@@ -28,25 +29,25 @@ impl Echo {
         self.wary_until = now + WARY_TICKS;
     }
 
-    /// Takes in this tick's changes, adds the repeats to `debts`, and returns whether there were any.
+    /// Takes in this tick's changes, adds the repeats to `debts`, and returns whether they are urgent.
     pub fn repeat(&mut self, fresh: &[Debt], scene: &Scene, camera: Vec2, now: Tick, debts: &mut Vec<Debt>) -> bool {
         if now >= self.wary_until {
             return false;
         }
-        self.recent.retain(|debt| (now as u16).wrapping_sub(debt.since) <= ECHO_TICKS);
-        debts.extend(self.recent.iter().map(|debt| Debt { owed: owed::MOTION, since: now as u16, ..*debt }));
-        let repeated = !self.recent.is_empty();
-        for debt in fresh.iter().filter(|debt| debt.owed & (owed::TURN | owed::MOTION) != 0) {
-            let position = scene.shown[debt.index as usize].position(scene.coordinate_step());
-            self.recent.retain(|earlier| earlier.index != debt.index);
-            // The player's own avatar is at the camera, and is predicted.
-            if self.recent.len() < MAX_ECHOES
-                && position.is_within(ECHO_RANGE, camera)
-                && !position.is_within(4.0, camera)
-            {
-                self.recent.push(*debt);
-            }
-        }
-        repeated
+        let age = |debt: &Debt| (now as u16).wrapping_sub(debt.since);
+        let away = |debt: &Debt| scene.shown[debt.index as usize].position(scene.coordinate_step()).distance(camera);
+        self.recent.retain(|(_, debt)| age(debt) <= ECHO_TICKS);
+        self.recent.iter_mut().for_each(|(distance, debt)| *distance = away(debt));
+        // The player's own avatar is at the camera, and is predicted.
+        let urgent = self.recent.iter().any(|(distance, _)| *distance > 4.0);
+
+        let moved = fresh.iter().filter(|debt| debt.owed & (owed::TURN | owed::MOTION) != 0);
+        self.recent.extend(moved.map(|debt| (away(debt), *debt)).filter(|(distance, _)| *distance <= ECHO_RANGE));
+        self.recent.sort_unstable_by_key(|(distance, debt)| (distance.to_bits(), debt.index, age(debt)));
+        self.recent.dedup_by_key(|(_, debt)| debt.index);
+        self.recent.truncate(MAX_ECHOES);
+        // In full, since a turn would be misplaced by a viewer who has missed some.
+        debts.extend(self.recent.iter().map(|(_, debt)| Debt { owed: owed::MOTION, since: now as u16, ..*debt }));
+        urgent
     }
 }

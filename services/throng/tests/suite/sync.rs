@@ -247,13 +247,34 @@ fn a_pile_up_stays_within_the_budget_and_the_nearest_stay_right() {
     while table.client(client).replica.tick != table.room.world().now() {
         table.tick();
     }
+    assert_eq!(wrong_among_nearest_30(&table, client), 0);
+}
+
+fn wrong_among_nearest_30(table: &Table, client: usize) -> usize {
     let (world, me) = (table.room.world(), table.avatar(client).unwrap().position);
     let mut near: Vec<_> = world.entities().collect();
     near.sort_by_key(|(_, entity)| entity.position.distance(me) as u32);
-    for (id, truth) in &near[..30] {
-        let copy = table.clients.0[client].replica.entity_at(id.index(), world.now().into()).unwrap();
-        assert!(copy.position.is_within(DRIFT_LIMIT + 0.5, truth.position));
-    }
+    let copy = |id: &EntityId| table.clients.0[client].replica.entity_at(id.index(), world.now().into()).unwrap();
+    near[..30].iter().filter(|(id, truth)| !copy(id).position.is_within(DRIFT_LIMIT + 0.5, truth.position)).count()
+}
+
+#[test]
+fn in_a_crush_the_first_frame_after_a_burst_of_loss_sets_the_nearest_right() {
+    let empty = "coins.per_player = 0\nshield.per_player = 0\nhorse.per_player = 0";
+    let crush = "room.bots = 150\narena.min_side = 500\narena.max_side = 500\nstrike.damage = 0";
+    let mut table = Table::new::<Melee>(&format!("{empty}\n{crush}"), 1);
+    let client = table.join("a");
+    table.run(200);
+    // The first shows the server that the link loses frames.
+    let wrong = [1, 3, 5, 8, 8].map(|burst| {
+        table.run(20);
+        table.weather.loss = 1.0;
+        table.run(burst);
+        table.weather.loss = 0.0;
+        table.tick();
+        wrong_among_nearest_30(&table, client)
+    });
+    assert_eq!(wrong[1..], [0; 4]);
 }
 
 #[test]
