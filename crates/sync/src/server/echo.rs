@@ -14,8 +14,12 @@ const WARY_TICKS: Tick = 20 * TICKS_PER_SECOND;
 const ECHO_TICKS: u16 = 8;
 /// Whoever is this near may be in fighting range before a burst of loss is over.
 const ECHO_RANGE: f32 = 1.5 * FIGHTING_RANGE;
-/// In a crush only the nearest are repeated, which takes about half of a viewer's budget.
+/// In a crush, only the nearest are repeated.
 const MAX_ECHOES: usize = 36;
+/// More than this many in full would starve the rest of the view, so they go as turns while frames get through.
+const FEW_ECHOES: usize = 8;
+/// A player who steers acknowledges sooner than this, so the link may be in a burst of loss.
+const UNANSWERED_FRAMES: u8 = 4;
 
 #[derive(Default)]
 pub struct Echo {
@@ -29,9 +33,10 @@ impl Echo {
         self.wary_until = now + WARY_TICKS;
     }
 
-    /// Takes in this tick's changes, adds the repeats to `debts`, and returns whether they are urgent.
-    pub fn repeat(&mut self, fresh: &[Debt], scene: &Scene, camera: Vec2, now: Tick, debts: &mut Vec<Debt>) -> bool {
+    /// Takes in this tick's changes, and returns whether the repeats are urgent.
+    pub fn follow(&mut self, fresh: &[Debt], scene: &Scene, camera: Vec2, now: Tick) -> bool {
         if now >= self.wary_until {
+            self.recent.clear();
             return false;
         }
         let age = |debt: &Debt| (now as u16).wrapping_sub(debt.since);
@@ -46,8 +51,13 @@ impl Echo {
         self.recent.sort_unstable_by_key(|(distance, debt)| (distance.to_bits(), debt.index, age(debt)));
         self.recent.dedup_by_key(|(_, debt)| debt.index);
         self.recent.truncate(MAX_ECHOES);
-        // In full, since a turn would be misplaced by a viewer who has missed some.
-        debts.extend(self.recent.iter().map(|(_, debt)| Debt { owed: owed::MOTION, since: now as u16, ..*debt }));
         urgent
+    }
+
+    /// A viewer who has missed many turns would misplace the next, so they go in full where that can be afforded.
+    pub fn repeats(&self, unanswered_frames: u8, now: Tick) -> impl Iterator<Item = Debt> {
+        let in_full = self.recent.len() <= FEW_ECHOES || unanswered_frames >= UNANSWERED_FRAMES;
+        let owed = if in_full { owed::MOTION } else { owed::TURN };
+        self.recent.iter().map(move |(_, debt)| Debt { owed, since: now as u16, ..*debt })
     }
 }

@@ -29,6 +29,8 @@ pub struct Ledger {
     pub lost_cuts: Cuts,
     /// Whether one had the arena's size, likewise.
     pub lost_arena: bool,
+    /// How many frames have gone out since any was last settled.
+    pub unanswered: u8,
     newest: u16,
     frames: SmallVec<[Entry; 6]>,
     /// Each debt's index, above what was owed.
@@ -44,6 +46,7 @@ impl Ledger {
     pub fn record(&mut self, tick: u16, carried: &[Debt], status_parts: u8, cuts: Cuts) -> u16 {
         self.carried.extend(carried.iter().map(|debt| debt.index << 8 | u32::from(debt.owed)));
         self.frames.push(Entry { debts: carried.len() as u16, tick, status_parts, cuts });
+        self.unanswered = self.unanswered.saturating_add(1);
         self.newest = self.newest.wrapping_add(1);
         self.newest
     }
@@ -52,6 +55,7 @@ impl Ledger {
     pub fn acknowledge(&mut self, ack: u16, missing: u32, debts: &mut Vec<Debt>, status_parts: &mut u8) {
         let Ok(unsettled) = usize::try_from(ahead(self.newest, ack)) else { return };
         let count = self.frames.len().saturating_sub(unsettled);
+        self.unanswered = if count > 0 { 0 } else { self.unanswered };
         let is_lost = |at: usize| {
             let behind_ack = (count - 1 - at) as u32;
             behind_ack > 0 && missing.checked_shr(behind_ack - 1).is_none_or(|bits| bits & 1 != 0)

@@ -233,7 +233,8 @@ impl Viewer {
             }
         }
         self.debts.extend_from_slice(&work.fresh[..count]);
-        urgent |= self.echo.repeat(&work.fresh[..count], scene, camera, now, &mut self.debts);
+        urgent |= self.echo.follow(&work.fresh[..count], scene, camera, now);
+        self.debts.extend(self.echo.repeats(self.ledger.unanswered, now));
         self.urgent |= urgent && work.pace != Pace::Thinned;
     }
 
