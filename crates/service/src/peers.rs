@@ -26,7 +26,7 @@ struct Known {
     process: Process,
     listed: bool,
     seen: Instant,
-    /// The cost of rooms that we sent it lately, so that a burst of them spreads out.
+    /// The cost of the rooms and players that we sent it lately, so that a burst of them spreads out.
     placed: f32,
 }
 
@@ -175,6 +175,11 @@ impl Peers {
             first.placed += cost(1, players);
         }
         shards.into_iter().map(|(_, peer)| peer.process.address.clone()).collect()
+    }
+
+    /// Counts players who have just been given seats against their shard.
+    pub fn note_seated(&self, shard_id: &str, players: u32) {
+        self.known.lock().get_mut(shard_id).into_iter().for_each(|shard| shard.placed += cost(0, players));
     }
 
     /// In the order in which to try them: at random among the equally good.

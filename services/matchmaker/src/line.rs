@@ -145,7 +145,7 @@ impl Matchmaker {
         if !self.candidates(plan, line).await?.is_empty() {
             return Ok(Attempt::Again);
         }
-        let Some(route) = self.open_room(plan, "", first_size(line)).await else {
+        let Some(route) = self.open_room(plan, "").await else {
             refuse(line, || Refusal::NoShard.with(try_again()));
             return Ok(Attempt::Answered);
         };

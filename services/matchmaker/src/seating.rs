@@ -92,10 +92,9 @@ impl Matchmaker {
     }
 
     async fn seat_in_new_room(&self, plan: &Plan, name: &str, group: &Group) -> Result<Grant, Status> {
-        let seats = group.entrants.len() as u32;
         loop {
-            let route = self.open_room(plan, name, seats).await.ok_or_else(|| Refusal::NoShard.with(try_again()))?;
-            check_fit(seats, &route)?;
+            let route = self.open_room(plan, name).await.ok_or_else(|| Refusal::NoShard.with(try_again()))?;
+            check_fit(group.entrants.len() as u32, &route)?;
             match self.reserve(&route, vec![group.clone()]).await.ok().and_then(|(mut grants, _)| grants.pop()) {
                 Some(grant) => return Ok(grant),
                 None => tokio::time::sleep(RETRY_WAIT).await,
@@ -104,8 +103,8 @@ impl Matchmaker {
     }
 
     /// `None` if no shard takes it.
-    pub(crate) async fn open_room(&self, plan: &Plan, name: &str, players: u32) -> Option<Route> {
-        for shard in self.context.peers.place(&plan.region, &plan.game, players, "") {
+    pub(crate) async fn open_room(&self, plan: &Plan, name: &str) -> Option<Route> {
+        for shard in self.context.peers.place(&plan.region, &plan.game, 0, "") {
             let request = OpenRequest { game: plan.game.clone(), private: plan.private, name: name.into() };
             if let Ok(route) = self.ask_shard(&shard, async |mut shard| shard.open(request).await).await {
                 return Some(route);
@@ -119,6 +118,7 @@ impl Matchmaker {
         let sizes = Vec::from_iter(groups.iter().map(|group| group.entrants.len()));
         let request = ReserveRequest { room_id: route.room_id.clone(), groups };
         let reserved = self.ask_shard(&route.shard_address, async |mut shard| shard.reserve(request).await).await?;
+        self.context.peers.note_seated(&route.shard_id, reserved.seats.len() as u32);
         let (route, mut seats) = (reserved.route.unwrap_or_default(), &reserved.seats[..]);
         let grant = |size: usize| Some(Grant { route: route.clone(), seats: seats.split_off(..size)?.into() });
         Ok((sizes.into_iter().map_while(grant).collect(), reserved.free_seats))

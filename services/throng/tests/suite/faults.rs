@@ -256,11 +256,18 @@ async fn postgres_away_with_a_handover_meanwhile() {
 
 #[tokio::test(flavor = "multi_thread")]
 async fn joins_at_once_through_two_matchmakers() {
-    let (joins, capacity) = if full_size() { (200, 50) } else { (40, 10) };
+    let (joins, capacity) = if full_size() { (200, 50) } else { (60, 5) };
     let cluster = Cluster::new(&format!("{QUICK}[games.melee.room]\nbots = 0\ncapacity = {capacity}")).await;
     let shards = [cluster.serve(&["arena-shard"]).await, cluster.serve(&["arena-shard"]).await];
     let _others = (cluster.serve(&["matchmaker"]).await, cluster.serve_front().await);
     cluster.ready().await;
+    let loads = async || {
+        let processes = cluster.insider.directory.processes().await.unwrap();
+        Vec::from_iter(processes.into_iter().filter_map(|process| process.shard))
+    };
+    // Until each has measured itself, one can seem busier than all these rooms would make it.
+    let even = async || matches!(&loads().await[..], [a, b] if a.cpu.min(b.cpu) > 0.0 && (a.cpu - b.cpu).abs() < 0.005);
+    until("the shards are equally idle", even).await;
     let guest = async |number: u32| {
         cluster.api.with_token(&cluster.api.guest(&format!("Pupil {number}"), true).await.unwrap().token)
     };
@@ -273,12 +280,9 @@ async fn joins_at_once_through_two_matchmakers() {
     players
         .iter()
         .for_each(|player| rooms.entry(player.welcome.room_id.clone()).or_default().push(player.welcome.player));
-    assert_eq!(rooms.values().map(Vec::len).collect::<Vec<_>>(), [capacity; 4]);
-    let room_counts = async || {
-        let processes = cluster.insider.directory.processes().await.unwrap();
-        processes.into_iter().filter_map(|process| Some(process.shard?.rooms)).collect::<Vec<_>>()
-    };
-    until("the shards report four rooms", async || room_counts().await.iter().sum::<u32>() == 4).await;
+    assert_eq!(rooms.values().map(Vec::len).collect::<Vec<_>>(), vec![capacity; joins as usize / capacity]);
+    let room_counts = async || Vec::from_iter(loads().await.iter().map(|load| load.rooms as usize));
+    until("the shards report the rooms", async || room_counts().await.iter().sum::<usize>() == rooms.len()).await;
     assert!(room_counts().await.iter().all(|rooms| *rooms > 0), "both shards are used");
 
     players.iter_mut().for_each(Player::leave);
