@@ -1,4 +1,4 @@
-FROM node:22-bookworm-slim AS web
+FROM node:26-bookworm-slim AS web
 WORKDIR /source/web
 COPY web/package.json web/package-lock.json ./
 RUN npm ci --omit=dev
@@ -6,7 +6,7 @@ COPY proto ../proto
 COPY web .
 RUN npm run build
 
-FROM rust:1.95-bookworm AS server
+FROM rust:1.100-bookworm AS server
 WORKDIR /source
 COPY . .
 COPY --from=web /source/web/dist /web

@@ -79,9 +79,7 @@ fn mirror(from: &Path, to: &Path) -> io::Result<()> {
 fn npm(folder: &Path, arguments: &[&str]) -> Result<(), Box<dyn Error>> {
     let program = if cfg!(windows) { "npm.cmd" } else { "npm" };
     let output = Command::new(program).args(arguments).current_dir(folder).output().map_err(|_| {
-        format!(
-            "Node.js is missing: install version 20.19 or later from nodejs.org, or set {PREBUILT} to a built client."
-        )
+        format!("Node.js is missing: install version 26 or later from nodejs.org, or set {PREBUILT} to a built client.")
     })?;
     if output.status.success() {
         return Ok(());
@@ -89,6 +87,6 @@ fn npm(folder: &Path, arguments: &[&str]) -> Result<(), Box<dyn Error>> {
     for line in String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).lines() {
         println!("cargo::warning={line}");
     }
-    Err(format!("`npm {}` failed, as shown above. The web client needs Node.js 20.19 or later.", arguments.join(" "))
+    Err(format!("`npm {}` failed, as shown above. The web client needs Node.js 26 or later.", arguments.join(" "))
         .into())
 }

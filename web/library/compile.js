@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { execPath } from "node:process";
 
 const dist = join(import.meta.dirname, "dist");
-const tsc = createRequire(import.meta.url).resolve("typescript/bin/tsc");
+const tsc = join(createRequire(import.meta.url).resolve("@typescript/native/package.json"), "../bin/tsc");
 
 rmSync(dist, { recursive: true, force: true });
 execFileSync(execPath, [tsc, "--project", import.meta.dirname], { stdio: "inherit" });

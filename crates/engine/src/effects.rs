@@ -69,7 +69,7 @@ impl Effects {
         if entity.effects == 0 {
             return base;
         }
-        let mut effects: SmallVec<[Effect; 8]> =
+        let mut effects: SmallVec<Effect, 8> =
             self.on(id, entity.kind).map(|running| running.effect).filter(|effect| effect.stat == stat).collect();
         effects.sort_by_key(|effect| effect.priority);
         effects.chunk_by(|a, b| a.priority == b.priority).fold(base, |value, level| {

@@ -14,7 +14,7 @@ use crate::{Descriptor, Ending, Entity, EntityId, KnockOut, Player, PlayerId, Ra
 const MAX_DATA_BYTES: usize = 900;
 
 /// The answer to a query, in the order of the ids.
-pub type Found = SmallVec<[EntityId; 8]>;
+pub type Found = SmallVec<EntityId, 8>;
 
 /// The part of a world that is saved. The rest of a [`World`] is derived from it, or lasts one tick.
 #[derive(Clone, Default, Serialize, Deserialize)]

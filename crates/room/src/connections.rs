@@ -123,7 +123,7 @@ impl Room {
     /// Asks the processor for what these links' packets will soon need.
     pub fn expect_packets(&self, links: impl Iterator<Item = LinkId>) {
         let known = links.filter_map(|link| self.connection_by_link.get(&link));
-        let connections: SmallVec<[&Connection; Self::PACKETS_AT_ONCE]> =
+        let connections: SmallVec<&Connection, { Self::PACKETS_AT_ONCE }> =
             known.map(|at| &self.connections[*at]).collect();
         connections.iter().for_each(|connection| prefetch(*connection));
         for connection in connections {

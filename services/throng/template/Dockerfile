@@ -1,12 +1,12 @@
 # `throng` is a second build context, with Throng's source; docker-compose.yml names it.
 
-FROM node:22-bookworm-slim AS web
+FROM node:26-bookworm-slim AS web
 COPY --from=throng proto /source/proto
 COPY --from=throng web /source/web
 WORKDIR /source/web
 RUN npm ci --omit=dev && npm run build
 
-FROM rust:1.95-bookworm AS server
+FROM rust:1.100-bookworm AS server
 COPY --from=throng . /throng
 COPY --from=web /source/web/dist /web
 WORKDIR /source

@@ -32,7 +32,7 @@ pub struct Ledger {
     /// How many frames have gone out since any was last settled.
     pub unanswered: u8,
     newest: u16,
-    frames: SmallVec<[Entry; 6]>,
+    frames: SmallVec<Entry, 6>,
     /// Each debt's index, above what was owed.
     pub(super) carried: Vec<u32>,
 }

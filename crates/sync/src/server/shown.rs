@@ -46,7 +46,7 @@ struct Detail {
     since: Tick,
     state: State,
     /// Encoded, and empty for none.
-    label: SmallVec<[u8; 24]>,
+    label: SmallVec<u8, 24>,
     /// Of its trail, encoded. Empty until a viewer needs it, and again once it is out of date.
     path: Vec<u8>,
 }
@@ -74,11 +74,7 @@ impl Shown {
         }
         Self {
             id,
-            detail: Some(Box::new(Detail {
-                label: SmallVec::from_slice(&label),
-                since: world.now(),
-                ..Detail::default()
-            })),
+            detail: Some(Box::new(Detail { label: label[..].into(), since: world.now(), ..Detail::default() })),
             ..Self::default()
         }
     }

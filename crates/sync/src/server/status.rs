@@ -80,7 +80,7 @@ impl StatusFeed {
         let camera = if idle && followed.is_none() { player.camera } else { Vec2::ZERO };
         let speed = avatar.map_or(0.0, |avatar| world.stat(avatar, Stat::SPEED, player.speed));
         let hud = &player.hud[..player.hud.iter().rposition(|value| *value != 0).map_or(0, |last| last + 1)];
-        let effects: SmallVec<[OwnEffect; MAX_EFFECTS]> = (avatar.into_iter())
+        let effects: SmallVec<OwnEffect, MAX_EFFECTS> = (avatar.into_iter())
             .flat_map(|avatar| world.effects_on(avatar).take(MAX_EFFECTS))
             .map(|running| OwnEffect {
                 kind: running.effect.kind.into(),

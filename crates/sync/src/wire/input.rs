@@ -15,7 +15,7 @@ pub struct Input {
     pub number: u16,
     pub controls: Controls,
     pub first_action: u8,
-    pub actions: SmallVec<[Action; 2]>,
+    pub actions: SmallVec<Action, 2>,
 }
 
 impl Input {

@@ -5,7 +5,7 @@ use quinn_proto::{Connection, Dir, ReadError, Side, StreamId};
 use smallvec::SmallVec;
 use throng_proto::v1::CloseReason;
 use web_transport_proto::{
-    Capsule, ConnectError, ConnectRequest, ConnectResponse, Frame, Setting, Settings, SettingsError, StreamUni, VarInt,
+    Capsule, ConnectError, ConnectRequest, ConnectResponse, Frame, Settings, SettingsError, StreamUni, VarInt,
 };
 
 use crate::{MAX_INBOUND_BYTES, Payload};
@@ -16,8 +16,6 @@ const MAX_STREAMS: usize = 12;
 const MAX_HANDSHAKE_BYTES: usize = 8 * 1024;
 /// Messages waiting for a client that does not read them.
 const MAX_UNSENT_BYTES: usize = 64 * 1024;
-/// Later drafts' settings, which Safari is reported to need.
-const EXTRA_SETTINGS: [u32; 2] = [0x14e9_cd29, 0x2c7c_f000];
 
 #[derive(Clone, Copy, PartialEq)]
 enum Role {
@@ -41,7 +39,7 @@ pub struct Session {
     settings_received: bool,
     accepted: bool,
     /// What every datagram starts with: a quarter of the CONNECT stream's id.
-    prefix: SmallVec<[u8; 8]>,
+    prefix: SmallVec<u8, 8>,
     unsent: Vec<u8>,
 }
 
@@ -49,7 +47,6 @@ impl Session {
     pub fn send_settings(quic: &mut Connection) -> Result<(), CloseReason> {
         let mut settings = Settings::default();
         settings.enable_webtransport(1);
-        settings.extend(EXTRA_SETTINGS.map(|id| (Setting(VarInt::from_u32(id)), VarInt::from_u32(1))));
         let mut bytes = Vec::new();
         settings.encode(&mut bytes);
         let control = quic.streams().open(Dir::Uni).ok_or(CloseReason::Malformed)?;
@@ -80,7 +77,7 @@ impl Session {
         // The request may not be answered before the client's SETTINGS are known.
         if let Some(connect) = self.stream(Role::Connect).filter(|_| self.settings_received && !self.accepted) {
             let mut bytes = Vec::new();
-            ConnectResponse::OK.encode(&mut bytes).or(Err(CloseReason::Malformed))?;
+            ConnectResponse::default().encode(&mut bytes).or(Err(CloseReason::Malformed))?;
             write_whole(quic, connect, &bytes)?;
             self.accepted = true;
         }
@@ -179,7 +176,7 @@ impl Session {
                 Ok(_) => {
                     let mut prefix = Vec::new();
                     VarInt::from_u32(id.index() as u32).encode(&mut prefix);
-                    self.prefix = SmallVec::from_slice(&prefix);
+                    self.prefix = prefix[..].into();
                     Role::Connect
                 }
             },

@@ -143,7 +143,7 @@ export class ChatBox {
       button("Mute", () => setMuted(line.accountId, true), "small"),
       button("Report", () => this.report(line), "small"),
     );
-    const sender = button(name, () => setOpen(actions.hidden), "link");
+    const sender = button(name, () => setOpen(actions.hidden !== false), "link");
     const setOpen = (open: boolean) => {
       actions.hidden = !open;
       sender.ariaExpanded = String(open);

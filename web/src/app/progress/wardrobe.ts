@@ -2,7 +2,6 @@ import type { ProgressClient } from "../../client/progress";
 import { type Item, Slot } from "../../gen/throng/v1/progress_pb";
 import { PAWN, PREVIEW, Previewer, STILL_MS } from "../cosmetics/preview";
 import { button, choice, context2d, element, reducedMotion, setText } from "../dom";
-import type { Model } from "../render/game-art";
 import { Sheet } from "../sheet";
 import { speaker } from "../sound/speaker";
 import { CUES } from "../sound/tones";
@@ -40,7 +39,7 @@ export class Wardrobe {
 
   constructor(
     private readonly progress: ProgressClient,
-    model: Model = PAWN,
+    model = PAWN,
   ) {
     this.previewer = new Previewer(model);
     const tabs = SLOTS.filter(({ slot }) => progress.items.some((item) => item.slot === slot)).map(({ slot, title }) =>
