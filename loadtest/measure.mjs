@@ -18,6 +18,9 @@ const SECRET = 'a secret that only this benchmark knows';
 const HELD_TICKS = 29.5;
 /** Bots look at slightly different moments, so one that has just respawned can seem to be missing. */
 const WHOLE_VIEW = 0.99;
+/** More WebTransport bots would fill their core, so they also get what the server leaves of its own. */
+const PLAYERS_ON_ONE_CORE = 1500;
+const GENERATOR_LIMIT = 0.9;
 
 function start(core, command) {
   const child = spawn('taskset', ['-c', core, ...command], { env: { PATH: process.env.PATH, THRONG_ADMIN_TOKEN: ADMIN_TOKEN } });
@@ -89,7 +92,9 @@ export async function measureThrong(path, workload) {
 
   const transport = ['websocket', 'relayed'].includes(path) ? 'websocket' : 'webtransport';
   const flags = { url, players, profile, transport, game, seconds, 'warm-up': warmUp };
-  const bots = start('1', [BINARY, 'loadtest', '--json', ...Object.entries(flags).map(([name, value]) => `--${name}=${value}`)]);
+  const spills = transport === 'webtransport' && players > PLAYERS_ON_ONE_CORE;
+  const generator = spills ? ['nice', '-n', '19', BINARY] : [BINARY];
+  const bots = start(spills ? '0,1' : '1', [...generator, 'loadtest', '--json', ...Object.entries(flags).map(([name, value]) => `--${name}=${value}`)]);
   const reported = lineWith(bots.stdout, '{"joined"');
   await lineWith(bots.stderr, 'measuring');
   const total = (of) => servers.reduce((sum, { pid }) => sum + of(pid), 0);
@@ -103,15 +108,16 @@ export async function measureThrong(path, workload) {
   await Promise.all([...servers, ...stores, bots].map(({ exited }) => exited));
   rmSync(folder, { recursive: true });
 
+  const share = (last.cpu - first.cpu) / (last.at - first.at);
   return {
     flaws: Object.entries({
       players: report.joined !== players || report.dropped > 0,
       ticks: report.ticks_per_s < HELD_TICKS,
       thinned: report.thinned,
       view: !workload.game && report.view_known < WHOLE_VIEW,
-      generator: report.generator_limited,
+      generator: report.generator_cpu > GENERATOR_LIMIT * (spills ? 2 - share : 1),
     }),
-    cpu: (last.cpu - first.cpu) / (last.at - first.at),
+    cpu: share,
     ticks: report.ticks_per_s,
     frames: report.frames_per_s,
     payload: report.down_bytes_per_player_s,

@@ -27,6 +27,8 @@ export class Probe {
   readonly strikes: { atMs: number; by: number; target: number }[] = [];
   readonly world = new World((packet) => this.send(PACKET, packet));
   player: number | undefined;
+  /** Whether the room has thinned its frames since this was last cleared. */
+  thinned = false;
 
   private readonly random;
   private drawings = 0;
@@ -85,6 +87,7 @@ export class Probe {
   private receive(bytes: Uint8Array): void {
     if (bytes[0] === PACKET) {
       if (this.player !== undefined) this.world.receive(decodeFrame(bytes.subarray(1)), now());
+      this.thinned ||= this.world.replica.own.thinned;
       return;
     }
     const { kind } = fromBinary(ServerMessageSchema, bytes.subarray(1));

@@ -14,7 +14,7 @@ async function probesIn(arena: Arena, count: number, pileUp: boolean, settleMs: 
   const screen = setInterval(() => probes.forEach((probe) => probe.draw()), 16);
   onTestFinished(() => clearInterval(screen));
   await sleep(settleMs);
-  for (const probe of probes) [probe.pictures, probe.jumps] = [[], []];
+  for (const probe of probes) [probe.pictures, probe.jumps, probe.thinned] = [[], [], false];
   return probes;
 }
 
@@ -55,7 +55,7 @@ test("the busy crowd", async () => {
   const pictures = () => probes.flatMap((probe) => probe.pictures);
   await sleep(SECONDS * 1000);
   const [steady, untilMs] = [pictures(), now()];
-  const links = linkFigures(probes);
+  const [links, thinned] = [linkFigures(probes), probes.some((probe) => probe.thinned)];
   const ownJumps = summary(probes.flatMap((probe) => probe.jumps));
   await sleep(1500);
   const struck = strikes(probes, arena, untilMs);
@@ -78,17 +78,22 @@ test("the busy crowd", async () => {
     struck,
     recoveries: recoveries.join(" "),
   });
+  expect(thinned, "thinned").toBe(false);
   expect(struck).toMatchObject({ lost: 0, doubled: 0 });
   expect(silentAfterMove, "all play on from a new address").toBe(0);
 });
 
 test("a pile-up", async () => {
-  // The links are carried on this thread too, so drawing for more probes would lengthen them.
-  const arena = await Arena.start(498, "pileup");
-  const probes = await probesIn(arena, 2, true, 40_000);
+  // A few long bursts decide the 99th percentile, so it takes several links. They are carried on this thread too,
+  // and drawing for many more probes would lengthen them.
+  const arena = await Arena.start(494, "pileup");
+  const probes = await probesIn(arena, 6, true, 40_000);
   await sleep(SECONDS * 1000);
   const pictures = probes.flatMap((probe) => probe.pictures);
   const inView = summary(pictures.map(({ drawn }) => drawn.size)).mean;
   console.log({ inView, ...linkFigures(probes), ...accuracy(pictures, arena, 30) });
-  expect(probes.some((probe) => probe.world.replica.own.thinned)).toBe(false);
+  expect(
+    probes.some((probe) => probe.thinned),
+    "thinned",
+  ).toBe(false);
 });
