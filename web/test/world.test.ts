@@ -1,6 +1,8 @@
 import { create } from "@bufbuild/protobuf";
 import { describe, expect, test } from "vitest";
+import { World } from "../src/client/world";
 import { OwnEffectSchema } from "../src/gen/throng/v1/play_pb";
+import { enteredWith, frameWith, welcomeWith } from "./fixtures";
 import { SimulatedRoom, SPEED } from "./simulated-room";
 
 const STEP_A_PICTURE = SPEED * 0.016;
@@ -89,4 +91,17 @@ test("an effect that reverses the controls turns the avatar the other way", () =
   room.world.replica.own.effects = [create(OwnEffectSchema, { kind: 0 })];
   steer(room, 64);
   expect(steps(room, 64).at(-1)?.y).toBeLessThan(0);
+});
+
+test.each([
+  ["of the same tick still moves its entities", 5, 300],
+  ["of an earlier tick is ignored", 4, 100],
+])("a late frame %s", (_, tick, x) => {
+  const world = new World(() => undefined);
+  world.welcome(welcomeWith({}), 0);
+  world.receive(frameWith({ number: 1, tick: 1, entered: [enteredWith({ id: 2, place: { x: 100, y: 0 } })] }), 0);
+  world.receive(frameWith({ number: 3, tick: 5 }), 0);
+  const moved = [{ id: 2, place: { x: 300, y: 0 }, course: { heading: 0, speed: 0 } }];
+  expect(world.receive(frameWith({ number: 2, tick, moved }), 0)).toBe(false);
+  expect(world.replica.entities.get(2)?.track.x).toBe(x);
 });

@@ -14,7 +14,7 @@ use throng_client::{Api, Link, Transport};
 use throng_games::melee::{Melee, Settings, value};
 use throng_proto::v1::{ClientMessage, Endpoint, Hello, client_message, hello};
 use throng_transport::Payload;
-use tokio::sync::mpsc;
+use tokio::sync::{mpsc, oneshot};
 use tokio_util::sync::CancellationToken;
 
 const ADMIN_TOKEN: &str = "only-for-this-benchmark";
@@ -89,7 +89,7 @@ async fn carry(
     }
 }
 
-async fn serve_probes(url: &str) -> anyhow::Result<()> {
+async fn serve_probes(url: String) -> anyhow::Result<()> {
     let ((typed, mut lines), mut probes) = (mpsc::unbounded_channel(), HashMap::new());
     std::thread::spawn(move || std::io::stdin().lines().map_while(Result::ok).try_for_each(|line| typed.send(line)));
     let mut carried = tokio::task::JoinSet::new();
@@ -98,7 +98,7 @@ async fn serve_probes(url: &str) -> anyhow::Result<()> {
             [probe, "join", port] => {
                 let (sender, outgoing) = mpsc::unbounded_channel();
                 probes.insert(probe.to_owned(), sender);
-                carried.spawn(carry(Api::new(url, Some(ADMIN_TOKEN))?, probe.into(), port.parse()?, outgoing));
+                carried.spawn(carry(Api::new(&url, Some(ADMIN_TOKEN))?, probe.into(), port.parse()?, outgoing));
             }
             [probe, "send", bytes] => {
                 Payload::from_tagged(hex::decode(bytes)?.into()).map(|payload| probes[probe].send(payload));
@@ -110,6 +110,19 @@ async fn serve_probes(url: &str) -> anyhow::Result<()> {
         }
     }
     Ok(())
+}
+
+fn on_own_thread(
+    niceness: i32,
+    work: impl Future<Output = anyhow::Result<()>> + Send + 'static,
+) -> oneshot::Receiver<anyhow::Result<()>> {
+    let (ended, outcome) = oneshot::channel();
+    let run = move || {
+        rustix::process::nice(niceness)?;
+        tokio::runtime::Runtime::new()?.block_on(work)
+    };
+    std::thread::spawn(move || ended.send(run()));
+    outcome
 }
 
 #[tokio::main]
@@ -133,19 +146,20 @@ async fn main() -> anyhow::Result<()> {
             .map(String::from);
     let crowd =
         ["throng", "loadtest", &token, "--url", &url, "--seconds=600", "--players", players, "--profile", profile];
-    let crowd = async {
-        while tokio::net::TcpStream::connect(format!("127.0.0.1:{port}")).await.is_err() {
+    let (crowd, address) = (crowd.map(String::from), format!("127.0.0.1:{port}"));
+    let (crowd_site, crowd_stop) = (site.clone(), stop.clone());
+    // Bots would not be on the server's machine, so they get only the time that it leaves. Linux sets this by thread.
+    let crowd = on_own_thread(19, async move {
+        while tokio::net::TcpStream::connect(&address).await.is_err() {
             tokio::time::sleep(Duration::from_millis(100)).await;
         }
-        site.clone().run(crowd, stop.clone()).await
-    };
+        crowd_site.run(crowd, crowd_stop).await
+    });
     // On the crowd's threads, a probe's frames would wait behind everyone else's, which is no part of its link.
-    let (probes_url, own_runtime) = (url.clone(), tokio::runtime::Builder::new_current_thread().enable_all().build()?);
-    let (ended, probes) = tokio::sync::oneshot::channel();
-    std::thread::spawn(move || ended.send(own_runtime.block_on(serve_probes(&probes_url))));
+    let probes = on_own_thread(0, serve_probes(url.clone()));
     tokio::select! {
         outcome = site.clone().run(server.iter().chain(flags), stop.clone()) => outcome,
-        outcome = crowd => outcome,
+        outcome = crowd => outcome?,
         outcome = probes => outcome?,
     }
 }

@@ -118,14 +118,7 @@ export class Replica {
         true,
       );
     }
-    for (const { id, place, heading } of frame.turned) {
-      const entity = this.entities.get(id);
-      if (entity) this.turn(entity, place, heading);
-    }
-    for (const { id, place, course } of frame.moved) {
-      const entity = this.entities.get(id);
-      if (entity) this.move(entity, place, course);
-    }
+    this.applyMotion(frame);
     for (const { id, state } of frame.changed) {
       const entity = this.entities.get(id);
       if (entity) entity.state = state;
@@ -141,6 +134,18 @@ export class Replica {
     if (this.tick >= this.forgetAtTick) {
       for (const id of this.unconfirmed) this.entities.delete(id);
       this.unconfirmed.clear();
+    }
+  }
+
+  /** The part of a frame that does not depend on the order of one tick's frames. */
+  applyMotion(frame: Frame): void {
+    for (const { id, place, heading } of frame.turned) {
+      const entity = this.entities.get(id);
+      if (entity) this.turn(entity, place, heading);
+    }
+    for (const { id, place, course } of frame.moved) {
+      const entity = this.entities.get(id);
+      if (entity) this.move(entity, place, course);
     }
   }
 

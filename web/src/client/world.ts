@@ -3,13 +3,13 @@ import type { Welcome } from "../gen/throng/v1/play_pb";
 import { ServerClock } from "./clock";
 import { Crush } from "./crush";
 import type { Entity } from "./entity";
-import type { Frame } from "./frame";
+import { BITS, type Frame } from "./frame";
 import { InputSender } from "./input-sender";
 import { type Point, positionAt } from "./motion";
 import { type Handling, Prediction, steeredHeading } from "./prediction";
 import { pushedOn } from "./push";
 import { Replica } from "./replica";
-import { TICK_MS } from "./units";
+import { ahead, TICK_MS } from "./units";
 
 /** With no news for this long, everything halts rather than run on into fiction. */
 const MAX_COAST_TICKS = 24;
@@ -60,12 +60,16 @@ export class World {
     this.crush = undefined;
   }
 
-  /** Returns whether the frame was applied. */
+  /** Returns whether the frame was applied whole. */
   receive(frame: Frame, nowMs: number): boolean {
-    if (!this.inputs.acceptFrame(frame, nowMs)) return false;
     const { replica } = this;
-    replica.apply(frame);
     this.crush = undefined;
+    if (!this.inputs.acceptFrame(frame, nowMs)) {
+      // The first of a tick's frames has the nearest in it, who should not wait for its repair.
+      if (ahead(frame.tick, replica.tick, BITS.tick) === 0) replica.applyMotion(frame);
+      return false;
+    }
+    replica.apply(frame);
     this.clock.frameArrived(replica.tick, nowMs);
     this.prediction.frameApplied(frame, replica.tick, replica.avatar?.track.tick ?? replica.tick);
     return true;
