@@ -30,14 +30,3 @@ test.each([
 ])("two %s keep their courses", (_, bounce, fromAvatar) => {
   expect(gapAfterMeeting(bounce, fromAvatar)).toBeCloseTo(80 - 200);
 });
-
-test("one whose news is overdue does not push those it seems to have run into", () => {
-  const world = new World(() => undefined);
-  world.welcome(welcomeWith({ game: create(GameInfoSchema, { kinds: [{ radius: 24, bounce: 0 }] }) }), 0);
-  const runner = enteredWith({ id: 2, place: { x: -60, y: 150 }, course: { heading: 0, speed: 200 } });
-  const entered = [enteredWith({ id: 1 }), runner, enteredWith({ id: 3, place: { x: 0, y: 150 } })];
-  world.receive(frameWith({ number: 1, tick: 1, entered, status: { own: { avatar: 1 } } }), TICK_MS);
-  world.receive(frameWith({ number: 2, tick: 7 }), 7 * TICK_MS);
-  world.pose(10 * TICK_MS);
-  expect(present(world.replica.entities.get(3)).drawn).toMatchObject({ x: 0, y: 150 });
-});

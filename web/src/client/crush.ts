@@ -9,8 +9,6 @@ const RANGE = 450;
 const MAX_BODIES = 100;
 /** In a crush people soon turn, so each further tick of a jostled body's way counts for this much less. */
 const FADE = 0.88;
-/** One who runs into others is pushed off course sooner than this, and the server says so when it has room to. */
-const OVERDUE_TICKS = 3;
 
 interface Path {
   body: Body;
@@ -56,12 +54,7 @@ export class Crush {
       };
       near.push({ entity, away, body });
     }
-    const closest = near.sort((a, b) => a.away - b.away).slice(0, MAX_BODIES);
-    // Those whose news is overdue have run on to where they are not, and would push the rest there.
-    const nearest = closest.filter(({ entity: { track }, body }) => {
-      const unheardOf = track.speed > 0 && tick - track.tick > OVERDUE_TICKS;
-      return !unheardOf || !closest.some((other) => overlap(body, other.body));
-    });
+    const nearest = near.sort((a, b) => a.away - b.away).slice(0, MAX_BODIES);
     for (const { entity, body } of nearest.sort((a, b) => a.entity.id - b.entity.id)) {
       this.bodies.push(body);
       const was = { x: body.x, y: body.y };

@@ -1,7 +1,5 @@
 //! What a viewer is owed, put in the order in which it is paid.
 
-use std::hint::select_unpredictable;
-
 use throng_engine::{Tick, Vec2};
 
 use crate::Scene;
@@ -28,18 +26,18 @@ pub fn merge(debts: &mut Vec<Debt>, places: &mut Vec<u32>, entities: usize) {
     for at in 0..debts.len() {
         let debt = debts[at];
         let mut slot = (u64::from(debt.index).wrapping_mul(spread) >> 32) as usize & mask;
-        // In a crush it is a coin toss whether a debt is new, so a new one merges with its own copy, and nothing branches.
-        debts[kept] = debt;
-        let place_of = |slot: usize| select_unpredictable(places[slot] == 0, kept + 1, places[slot] as usize) - 1;
-        while debts[place_of(slot)].index != debt.index {
+        while places[slot] != 0 && debts[places[slot] as usize - 1].index != debt.index {
             slot = (slot + 1) & mask;
         }
-        let place = place_of(slot);
-        let merged = &mut debts[place];
-        merged.owed |= debt.owed;
-        merged.since = select_unpredictable(ahead(debt.since, merged.since) < 0, debt.since, merged.since);
-        places[slot] = place as u32 + 1;
-        kept += usize::from(place == kept);
+        if places[slot] == 0 {
+            debts[kept] = debt;
+            kept += 1;
+            places[slot] = kept as u32;
+        } else {
+            let merged = &mut debts[places[slot] as usize - 1];
+            merged.owed |= debt.owed;
+            merged.since = if ahead(debt.since, merged.since) < 0 { debt.since } else { merged.since };
+        }
     }
     debts.truncate(kept);
 }
