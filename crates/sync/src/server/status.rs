@@ -1,7 +1,6 @@
 //! What one viewer is owed of `Status`.
 
 use prost::Message;
-use smallvec::SmallVec;
 use throng_engine::{EntityId, Player, PlayerId, Rect, Stat, Vec2, World};
 use throng_proto::v1::{Own, OwnEffect, Status};
 
@@ -80,14 +79,14 @@ impl StatusFeed {
         let camera = if idle && followed.is_none() { player.camera } else { Vec2::ZERO };
         let speed = avatar.map_or(0.0, |avatar| world.stat(avatar, Stat::SPEED, player.speed));
         let hud = &player.hud[..player.hud.iter().rposition(|value| *value != 0).map_or(0, |last| last + 1)];
-        let effects: SmallVec<OwnEffect, MAX_EFFECTS> = (avatar.into_iter())
-            .flat_map(|avatar| world.effects_on(avatar).take(MAX_EFFECTS))
-            .map(|running| OwnEffect {
+        let effects = || {
+            let running = avatar.into_iter().flat_map(|avatar| world.effects_on(avatar).take(MAX_EFFECTS));
+            running.map(|running| OwnEffect {
                 kind: running.effect.kind.into(),
                 start_tick: running.start,
                 end_tick: running.end,
             })
-            .collect();
+        };
         // Comparing two empty strings would read from no address, which some processors are very slow to ignore.
         let told_privately = !(own.private.is_empty() && player.private.is_empty()) && own.private != player.private;
         if told_privately {
@@ -102,8 +101,8 @@ impl StatusFeed {
             | set(&mut own.following, followed.map(EntityId::index))
             | set(&mut own.camera_x, camera.x as i32)
             | set(&mut own.camera_y, camera.y as i32)
-            | set_all(&mut own.hud, hud)
-            | set_all(&mut own.effects, &effects)
+            | set_all(&mut own.hud, || hud.iter().copied())
+            | set_all(&mut own.effects, effects)
     }
 
     /// Adds what fits to a frame, and returns the parts to send again if it is lost.
@@ -142,10 +141,10 @@ fn set<T: PartialEq + Copy>(field: &mut T, value: T) -> bool {
     std::mem::replace(field, value) != value
 }
 
-fn set_all<T: PartialEq + Copy>(field: &mut Vec<T>, values: &[T]) -> bool {
-    let changed = !field.iter().eq(values);
+fn set_all<T: PartialEq + Copy, I: Iterator<Item = T>>(field: &mut Vec<T>, values: impl Fn() -> I) -> bool {
+    let changed = !field.iter().copied().eq(values());
     if changed {
-        values.clone_into(field);
+        *field = values().collect();
     }
     changed
 }
