@@ -84,11 +84,11 @@ test("the busy crowd", async () => {
 });
 
 test("a pile-up", async () => {
-  // A few long bursts decide the 99th percentile, so it takes several links. They are carried on this thread too,
-  // and drawing for many more probes would lengthen them.
-  const arena = await Arena.start(494, "pileup");
-  const probes = await probesIn(arena, 6, true, 40_000);
-  await sleep(SECONDS * 1000);
+  // The links are carried on this thread too, so drawing for more probes would lengthen them.
+  const arena = await Arena.start(498, "pileup");
+  const probes = await probesIn(arena, 2, true, 40_000);
+  // A few long bursts decide the 99th percentile, so two links need longer to meet their share.
+  await sleep(3 * SECONDS * 1000);
   const pictures = probes.flatMap((probe) => probe.pictures);
   const inView = summary(pictures.map(({ drawn }) => drawn.size)).mean;
   console.log({ inView, ...linkFigures(probes), ...accuracy(pictures, arena, 30) });

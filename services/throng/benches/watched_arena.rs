@@ -4,6 +4,7 @@
 //! it also carries probes' connections. Each line of input is `PROBE join UDP_PORT` or `PROBE send HEX`.
 
 use std::collections::HashMap;
+use std::sync::LazyLock;
 use std::time::{Duration, SystemTime};
 
 use prost::Message;
@@ -19,6 +20,15 @@ use tokio_util::sync::CancellationToken;
 
 const ADMIN_TOKEN: &str = "only-for-this-benchmark";
 const CROWD: &str = include_str!("../../../loadtest/reference-crowd.toml");
+
+/// Printed on a thread of their own, so that the room does not wait when their reader pauses.
+static TRUTHS: LazyLock<mpsc::UnboundedSender<serde_json::Value>> = LazyLock::new(|| {
+    let (sender, mut truths) = mpsc::unbounded_channel();
+    std::thread::spawn(move || {
+        std::iter::from_fn(|| truths.blocking_recv()).for_each(|truth| println!("truth {truth}"))
+    });
+    sender
+});
 
 #[derive(Clone, Serialize, Deserialize)]
 struct Watched(Melee);
@@ -53,7 +63,7 @@ impl Game for Watched {
         let strikes = world.players().flat_map(|(id, player)| player.actions.iter().map(move |_| id.index()));
         let at_ms = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs_f64() * 1000.0;
         let truth = json!({ "atMs": at_ms, "fighters": Vec::from_iter(fighters), "strikes": Vec::from_iter(strikes) });
-        println!("truth {truth}");
+        drop(TRUTHS.send(truth));
     }
 
     fn bot(sight: &Sight, settings: &Settings, random: &mut Random) -> Decision {
