@@ -66,8 +66,10 @@ pub async fn play(crowd: Arc<Crowd>, number: u32) {
 async fn join(crowd: &Crowd, number: u32) -> Result<(Player, Duration), String> {
     let (_turn, began) = (crowd.joins.acquire().await, Instant::now());
     let refusal = |status: tonic::Status| status.message().to_owned();
-    let identity = crowd.api.guest(&format!("Load {number}"), true).await.map_err(refusal)?;
-    let (api, look) = (crowd.api.with_token(&identity.token), number % 3);
+    // On one connection the crowd would come in single file, which no real rush does.
+    let api = crowd.api.apart();
+    let identity = api.guest(&format!("Load {number}"), true).await.map_err(refusal)?;
+    let (api, look) = (api.with_token(&identity.token), number % 3);
     let admission = if crowd.queues { api.queue(&crowd.game, look).await } else { api.join(&crowd.game, look).await };
     let entering = Player::enter(&crowd.api, admission.map_err(refusal)?, crowd.transport);
     let mut player = entering.await.map_err(CloseReason::sentence)?;

@@ -111,8 +111,8 @@ impl Api {
             .into_inner())
     }
 
-    /// The same API on a connection of its own, for a stream that would otherwise use up a shared one's.
-    fn apart(&self) -> Self {
+    /// The same API on a connection of its own, so that its calls neither wait for the others nor hold them up.
+    pub fn apart(&self) -> Self {
         Self { channel: self.endpoint.connect_lazy(), ..self.clone() }
     }
 

@@ -1,10 +1,13 @@
+use std::collections::{BTreeSet, HashMap};
+
 use sqlx::AnyConnection;
 use throng_proto::v1::LinkedLogin;
 use throng_service::random_id;
-use throng_store::now_ms;
+use throng_store::{batch, now_ms};
 
 use crate::outbox;
 
+#[derive(Clone)]
 pub struct Account {
     pub id: String,
     pub name: String,
@@ -21,29 +24,47 @@ pub struct Login<'a> {
     pub subject: &'a str,
 }
 
-pub async fn create(database: &mut AnyConnection, name: Option<String>, unranked: bool) -> sqlx::Result<Account> {
-    let name = name.unwrap_or_else(|| format!("Guest {}", rand::random_range(1000..10_000)));
-    // Ids that start with the time keep new and recent players together in every index that they are in.
-    let id = format!("{:012x}{}", now_ms(), random_id::<10>());
-    let account = Account { id, name, unranked, created_at_ms: now_ms(), logins: Vec::new() };
-    let insert =
-        sqlx::query("INSERT INTO accounts VALUES ($1, $2, $3, 0, $4, $4)").bind(&account.id).bind(&account.name);
-    insert.bind(i64::from(unranked)).bind(account.created_at_ms).execute(database).await?;
-    Ok(account)
+impl Account {
+    /// A guest's, which is yet to be created.
+    pub fn new(name: Option<String>, unranked: bool) -> Self {
+        let name = name.unwrap_or_else(|| format!("Guest {}", rand::random_range(1000..10_000)));
+        // Ids that start with the time keep new and recent players together in every index that they are in.
+        let id = format!("{:012x}{}", now_ms(), random_id::<10>());
+        Self { id, name, unranked, created_at_ms: now_ms(), logins: Vec::new() }
+    }
+}
+
+pub async fn create(database: &mut AnyConnection, accounts: &[&Account]) -> sqlx::Result<()> {
+    batch::write(database, "INSERT INTO accounts VALUES {}", 6, accounts, |statement, account| {
+        let (kept, seen_at_ms) = (0i64, account.created_at_ms);
+        let statement = statement.bind(&account.id).bind(&account.name).bind(i64::from(account.unranked));
+        statement.bind(kept).bind(account.created_at_ms).bind(seen_at_ms)
+    })
+    .await
+}
+
+/// By id.
+pub async fn find_all(database: &mut AnyConnection, ids: BTreeSet<&str>) -> sqlx::Result<HashMap<String, Account>> {
+    let select = "SELECT id, name, unranked, created_at_ms, COALESCE(provider, ''), COALESCE(subject, '')
+        FROM accounts LEFT JOIN logins ON account_id = id WHERE id IN ({}) ORDER BY provider";
+    let rows: Vec<(String, String, i64, i64, String, String)> =
+        batch::read(database, select, None, &Vec::from_iter(ids)).await?;
+    let mut found = HashMap::new();
+    for (id, name, unranked, created_at_ms, provider, subject) in rows {
+        let account = Account { id: id.clone(), name, unranked: unranked != 0, created_at_ms, logins: Vec::new() };
+        let login = (!provider.is_empty()).then_some(LinkedLogin { provider, subject });
+        found.entry(id).or_insert(account).logins.extend(login);
+    }
+    Ok(found)
 }
 
 pub async fn find(database: &mut AnyConnection, id: &str) -> sqlx::Result<Option<Account>> {
-    let rows: Vec<(String, i64, i64, String, String)> = sqlx::query_as(
-        "SELECT name, unranked, created_at_ms, COALESCE(provider, ''), COALESCE(subject, '')
-         FROM accounts LEFT JOIN logins ON account_id = id WHERE id = $1 ORDER BY provider",
-    )
-    .bind(id)
-    .fetch_all(database)
-    .await?;
-    let Some((name, unranked, created_at_ms, ..)) = rows.first().cloned() else { return Ok(None) };
-    let logins = rows.into_iter().map(|(.., provider, subject)| LinkedLogin { provider, subject });
-    let logins = logins.filter(|login| !login.provider.is_empty()).collect();
-    Ok(Some(Account { id: id.into(), name, unranked: unranked != 0, created_at_ms, logins }))
+    Ok(find_all(database, [id].into()).await?.remove(id))
+}
+
+pub async fn note_seen(database: &mut AnyConnection, ids: &[&str]) -> sqlx::Result<()> {
+    let update = "UPDATE accounts SET seen_at_ms = CAST($1 AS BIGINT) WHERE id IN ({})";
+    batch::read::<()>(database, update, Some(&now_ms().to_string()), ids).await.map(drop)
 }
 
 pub async fn find_guest(database: &mut AnyConnection, id: &str) -> sqlx::Result<Option<Account>> {

@@ -1,6 +1,8 @@
 //! Guests, OAuth login, tokens and names. `docs/accounts.md` describes the flows.
 
 mod accounts;
+mod arrivals;
+mod callers;
 mod console;
 mod cookies;
 mod login;
@@ -20,6 +22,7 @@ use throng_service::{Context, OrTryAgain};
 use throng_store::{Database, now_ms};
 use tonic::service::Routes;
 
+use self::arrivals::Arrivals;
 pub use self::providers::{ProviderSettings, Providers};
 
 pub struct AuthSettings {
@@ -30,12 +33,14 @@ pub struct AuthSettings {
 struct Auth {
     context: Arc<Context>,
     database: Database,
+    arrivals: Arrivals,
     settings: AuthSettings,
 }
 
 pub fn mount(context: &Arc<Context>, database: &Database, settings: AuthSettings, routes: Routes) -> Routes {
-    let auth =
-        Arc::new(Auth { context: context.clone(), database: database.for_service("auth", sqlx::migrate!()), settings });
+    let database = database.for_service("auth", sqlx::migrate!());
+    let arrivals = Arrivals::new(database.clone(), context.timeouts.refresh_rotation);
+    let auth = Arc::new(Auth { context: context.clone(), database, arrivals, settings });
     tokio::spawn(context.draining.clone().run_until_cancelled_owned(auth.clone().keep_tidy()));
     let routes =
         routes.add_service(AuthServer::from_arc(auth.clone())).add_service(LoginServer::from_arc(auth.clone()));

@@ -8,7 +8,8 @@ use throng_store::now_ms;
 use tonic::{Request, Response, Status};
 use url::Url;
 
-use crate::accounts::{self, Login};
+use crate::accounts::{self, Account, Login};
+use crate::callers;
 use crate::providers::{Attempt, Provider};
 use crate::sessions::{self, Session, hash};
 use crate::{Auth, cookies};
@@ -58,7 +59,7 @@ impl Auth {
     /// Always starts a new session, so that one which was planted in the browser gains nothing.
     async fn log_in(&self, login: &Login<'_>, token: Option<&str>) -> sqlx::Result<Session> {
         let mut database = self.database.begin().await?;
-        let caller = self.caller(&mut database, token).await?;
+        let caller = callers::find(&mut database, token, self.context.timeouts.refresh_rotation).await?;
         if let Some((session, _)) = &caller {
             sessions::end(&mut database, &session.id).await?;
         }
@@ -72,14 +73,19 @@ impl Auth {
                     caller.filter(|(_, account)| account.logins.iter().all(|had| had.provider != login.provider));
                 let (id, offered_guest) = match linkable {
                     Some((session, account)) => (account.id, session.offered_guest),
-                    None => (accounts::create(&mut database, None, false).await?.id, String::new()),
+                    None => {
+                        let account = Account::new(None, false);
+                        accounts::create(&mut database, &[&account]).await?;
+                        (account.id, String::new())
+                    }
                 };
                 accounts::link(&mut database, &id, login).await?;
                 (id, offered_guest)
             }
         };
         crate::outbox::post_login(&mut database, &account_id).await?;
-        let session = sessions::start(&mut database, &account_id, &offered_guest).await?;
+        let session = Session::new(&account_id, &offered_guest);
+        sessions::start(&mut database, &[&session]).await?;
         database.commit().await.map(|()| session)
     }
 }

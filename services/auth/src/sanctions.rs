@@ -1,17 +1,21 @@
 //! Bans and mutes, and the addresses that a ban may bar.
 
+use std::collections::{BTreeMap, HashMap, HashSet};
+
 use sqlx::AnyConnection;
 use throng_proto::internal::Standing;
 use throng_proto::v1::{ImposeRequest, Sanction, SanctionKind};
 use throng_service::{CONSOLE_PAGE, FOREVER_MS};
-use throng_store::now_ms;
+use throng_store::{batch, now_ms};
 
 use crate::accounts;
 
-pub async fn note_address(database: &mut AnyConnection, account_id: &str, address_hash: &str) -> sqlx::Result<()> {
-    let upsert = "INSERT INTO last_addresses VALUES ($1, $2) ON CONFLICT (account_id) DO UPDATE
+/// Takes the hash of each account's address.
+pub async fn note_addresses(database: &mut AnyConnection, addresses: BTreeMap<&str, &str>) -> sqlx::Result<()> {
+    let upsert = "INSERT INTO last_addresses VALUES {} ON CONFLICT (account_id) DO UPDATE
         SET address_hash = excluded.address_hash WHERE last_addresses.address_hash <> excluded.address_hash";
-    sqlx::query(upsert).bind(account_id).bind(address_hash).execute(database).await.map(drop)
+    let rows = Vec::from_iter(addresses);
+    batch::write(database, upsert, 2, &rows, |statement, (account, hash)| statement.bind(*account).bind(*hash)).await
 }
 
 /// Empty if none is known.
@@ -20,23 +24,31 @@ pub async fn last_address(database: &mut AnyConnection, account_id: &str) -> sql
     Ok(select.fetch_optional(database).await?.unwrap_or_default())
 }
 
-pub async fn bars(database: &mut AnyConnection, address_hash: &str) -> sqlx::Result<bool> {
-    let select = sqlx::query("SELECT kind FROM sanctions WHERE address_hash = $1 AND address_until_ms > $2 LIMIT 1");
-    Ok(select.bind(address_hash).bind(now_ms()).fetch_optional(database).await?.is_some())
+/// Those of the addresses from which no new guest may come.
+pub async fn barred(database: &mut AnyConnection, address_hashes: &[&str]) -> sqlx::Result<HashSet<String>> {
+    let select = "SELECT address_hash, address_until_ms FROM sanctions WHERE address_hash IN ({})";
+    let rows: Vec<(String, i64)> = batch::read(database, select, None, address_hashes).await?;
+    Ok(rows.into_iter().filter(|(_, until_ms)| *until_ms > now_ms()).map(|(hash, _)| hash).collect())
 }
 
-pub async fn standing(database: &mut AnyConnection, account_id: &str) -> sqlx::Result<Standing> {
-    let select = sqlx::query_as("SELECT kind, until_ms, reason FROM sanctions WHERE account_id = $1 AND until_ms > $2");
-    let rows: Vec<(i64, i64, String)> = select.bind(account_id).bind(now_ms()).fetch_all(database).await?;
-    let mut standing = Standing::default();
-    for (kind, until_ms, reason) in rows {
+/// Of those of the accounts that are under a sanction, by id.
+pub async fn standings(database: &mut AnyConnection, account_ids: &[&str]) -> sqlx::Result<HashMap<String, Standing>> {
+    let select = "SELECT account_id, kind, until_ms, reason FROM sanctions WHERE account_id IN ({})";
+    let rows: Vec<(String, i64, i64, String)> = batch::read(database, select, None, account_ids).await?;
+    let mut standings = HashMap::<String, Standing>::new();
+    for (account_id, kind, until_ms, reason) in rows.into_iter().filter(|(_, _, until_ms, _)| *until_ms > now_ms()) {
+        let standing = standings.entry(account_id).or_default();
         if kind == SanctionKind::Ban as i64 {
             (standing.banned_until_ms, standing.ban_reason) = (until_ms, reason);
         } else if kind == SanctionKind::Mute as i64 {
             (standing.muted_until_ms, standing.mute_reason) = (until_ms, reason);
         }
     }
-    Ok(standing)
+    Ok(standings)
+}
+
+pub async fn standing(database: &mut AnyConnection, account_id: &str) -> sqlx::Result<Standing> {
+    Ok(standings(database, &[account_id]).await?.remove(account_id).unwrap_or_default())
 }
 
 /// `address_hash` is the address to bar, or empty.

@@ -1,8 +1,11 @@
+use std::collections::HashSet;
+
 use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
+use futures_util::future::join_all;
 use throng_client::{Player, Transport};
 use throng_proto::v1::{
     AnswerMergeRequest, DeleteAccountRequest, ExportAccountRequest, ExportResultsRequest, GetSiteRequest, Identity,
-    LogOutRequest, Period,
+    ImposeRequest, LogOutRequest, Period, SanctionKind,
 };
 use throng_service::{Access, Keys, SeatClaims, Ticket, clean_name};
 use throng_store::Database;
@@ -10,7 +13,8 @@ use tokio::time::{Duration, sleep};
 use tonic::Code;
 
 use crate::support::browser::Browser;
-use crate::support::cluster::SECRET;
+use crate::support::cluster::{ADMIN_TOKEN, SECRET};
+use crate::support::operator::console;
 use crate::support::play::{RICH, closed, play_until, score, top};
 use crate::support::process::Site;
 use crate::support::servers::Postgres;
@@ -135,6 +139,60 @@ async fn refresh_tokens_rotate_are_stored_hashed_and_survive_two_tabs() {
 
         assert_eq!(copied.refresh().await.unwrap_err().code(), Code::Unauthenticated);
         assert_eq!(tab.refresh().await.unwrap_err().code(), Code::Unauthenticated, "a stolen copy ends the session");
+    })
+    .await;
+}
+
+#[tokio::test]
+async fn in_a_rush_each_caller_gets_its_own_answer() {
+    let settings = format!("admin_token = '{ADMIN_TOKEN}'\ntimeouts.refresh_rotation = '50ms'");
+    on_both_databases(&settings, async |site, _| {
+        let sign_in = async |n| {
+            let mut browser = Browser::new(&site.url);
+            let identity = browser.sign_in(&format!("Player {n}")).await;
+            assert_eq!(identity.name, format!("Player {n}"));
+            (browser, identity.account_id)
+        };
+        let crowd = join_all((0..120).map(sign_in)).await;
+        assert_eq!(crowd.iter().map(|(_, id)| id).collect::<HashSet<_>>().len(), 120);
+        for (_, id) in crowd.iter().step_by(10) {
+            let ban = ImposeRequest { account_id: id.clone(), kind: SanctionKind::Ban.into(), ..Default::default() };
+            console(&site.url).impose(ban).await.unwrap();
+        }
+
+        sleep(Duration::from_millis(60)).await;
+        let comes_back = async |(n, (mut browser, id)): (usize, (Browser, String))| {
+            let mut other_tab = browser.clone();
+            match n % 10 {
+                0 => assert_eq!(browser.refresh().await.unwrap_err().code(), Code::PermissionDenied),
+                1 => assert_eq!(Browser::new(&site.url).refresh().await.unwrap_err().code(), Code::Unauthenticated),
+                2 => assert_ne!(sign_in(n).await.1, id),
+                3 => {
+                    assert_eq!(browser.sign_in(&format!("Renamed {n}")).await.account_id, id);
+                    assert_eq!(browser.refresh().await.unwrap().name, format!("Renamed {n}"));
+                }
+                _ => {
+                    let (first, second) = tokio::join!(browser.refresh(), other_tab.refresh());
+                    assert_eq!([&first.unwrap().account_id, &second.unwrap().account_id], [&id, &id]);
+                    assert_eq!(browser.cookies, other_tab.cookies);
+                    assert_eq!(browser.refresh().await.unwrap().name, format!("Player {n}"));
+                }
+            }
+        };
+        join_all(crowd.into_iter().enumerate().map(comes_back)).await;
+    })
+    .await;
+}
+
+#[tokio::test]
+async fn a_guest_who_comes_back_counts_as_seen() {
+    on_both_databases("timeouts.refresh_rotation = '50ms'", async |site, database| {
+        let (mut back, mut away) = (Browser::new(&site.url), Browser::new(&site.url));
+        let (id, _) = (back.sign_in("a").await.account_id, away.sign_in("b").await);
+        sleep(Duration::from_millis(60)).await;
+        back.refresh().await.unwrap();
+        let seen = sqlx::query_scalar::<_, String>("SELECT id FROM accounts WHERE seen_at_ms > created_at_ms");
+        assert_eq!(seen.fetch_all(database.pool().await.unwrap()).await.unwrap(), [id]);
     })
     .await;
 }
