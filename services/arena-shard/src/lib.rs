@@ -17,6 +17,7 @@ mod rpc;
 mod runner;
 mod shard;
 mod stage;
+mod strain;
 mod weather;
 
 use std::net::UdpSocket;
@@ -32,6 +33,7 @@ use tonic::service::Routes;
 
 pub use self::replays::ReplaySettings;
 use self::shard::Shard;
+pub use self::strain::Strain;
 pub use self::weather::Weather;
 
 /// The largest saved room that a shard takes from another.

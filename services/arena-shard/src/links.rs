@@ -1,7 +1,7 @@
 //! Takes what a room says to its links.
 
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use bytes::Bytes;
 use prost::Message;
@@ -14,15 +14,19 @@ use throng_transport::{LinkId, Outbound, Outbox, Payload};
 
 use crate::weather::{Delay, Weather};
 
+/// Packets go in batches, which is cheaper. But in a long tick, the first should not wait for the last.
+const LONGEST_HOLD: Duration = Duration::from_millis(2);
+
 pub struct Links {
     pub outbox: Outbox,
     context: Arc<Context>,
     leaving: Option<Delay<(LinkId, Outbound)>>,
+    holding_since: Option<Instant>,
 }
 
 impl Links {
     pub fn new(context: Arc<Context>, weather: Option<Weather>) -> Self {
-        Self { outbox: Outbox::default(), context, leaving: weather.map(Delay::new) }
+        Self { outbox: Outbox::default(), context, leaving: weather.map(Delay::new), holding_since: None }
     }
 
     pub fn next_due(&self) -> Option<Instant> {
@@ -34,18 +38,21 @@ impl Links {
             self.outbox.send(link, outbound);
         }
         self.outbox.flush();
+        self.holding_since = None;
     }
 }
 
 impl Output for Links {
     fn packet(&mut self, link: LinkId, bytes: &[u8]) {
+        let now = Instant::now();
         match &mut self.leaving {
-            Some(delay) => delay.add(
-                true,
-                (link, Outbound::Payload(Payload::Packet(Bytes::copy_from_slice(bytes)))),
-                Instant::now(),
-            ),
+            Some(delay) => {
+                delay.add(true, (link, Outbound::Payload(Payload::Packet(Bytes::copy_from_slice(bytes)))), now)
+            }
             None => self.outbox.packet(link, bytes),
+        }
+        if now - *self.holding_since.get_or_insert(now) >= LONGEST_HOLD {
+            self.flush();
         }
     }
 

@@ -10,20 +10,14 @@ use throng_room::FrameCounts;
 use throng_transport::TICK;
 
 use crate::load::Load;
-
-/// Shares of a tick: how far into theirs the recent ones ended, for thinning to start and to stop.
-const STRAINED: f32 = 0.8;
-const RELIEVED: f32 = 0.5;
-/// It takes a quarter of a second of slow ticks to count, and not one alone.
-const SMOOTHING: f32 = 0.1;
+use crate::strain::Strain;
 
 pub struct Pacer {
     /// Of the last whole second.
     pub slowest_tick: Duration,
     slowest_so_far: Duration,
     ticks: Tick,
-    strain: f32,
-    strained: bool,
+    strain: Strain,
     shard_load: Arc<Load>,
     own_load: Load,
     /// The thread's CPU time, and when it was read.
@@ -43,8 +37,7 @@ impl Pacer {
             slowest_tick: Duration::ZERO,
             slowest_so_far: Duration::ZERO,
             ticks: 0,
-            strain: 0.0,
-            strained: false,
+            strain: Strain::default(),
             shard_load,
             own_load: Load::default(),
             reported: None,
@@ -61,7 +54,7 @@ impl Pacer {
     }
 
     pub fn must_thin(&self) -> bool {
-        self.strained || self.is_overloaded()
+        self.strain.is_high() || self.is_overloaded()
     }
 
     /// `marks` are the tick's start, which was `late`, and the end of each phase.
@@ -73,8 +66,7 @@ impl Pacer {
         self.frames.increment(frames.sent.into());
         self.lost_frames.increment(frames.lost.into());
 
-        self.strain += ((late + took).div_duration_f32(TICK).min(1.5) - self.strain) * SMOOTHING;
-        self.strained = self.strain > if self.strained { RELIEVED } else { STRAINED };
+        self.strain.note_tick(late, took);
         self.slowest_so_far = self.slowest_so_far.max(took);
         self.ticks += 1;
         if self.ticks.is_multiple_of(TICKS_PER_SECOND) {

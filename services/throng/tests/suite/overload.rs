@@ -5,7 +5,9 @@ use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 use throng::{Decision, Descriptor, Game, PlayerId, Random, Sight, World};
+use throng_arena_shard::Strain;
 use throng_client::{Player, Transport};
+use throng_transport::TICK;
 
 use crate::support::cluster::{Cluster, QUICK};
 use crate::support::play::{admit, play_until};
@@ -54,4 +56,24 @@ async fn a_room_whose_ticks_are_nearly_too_slow_thins_its_frames() {
         play_until(&mut player, |player, _| player.replica.own.thinned == toiling).await;
     }
     shard.stop().await;
+}
+
+/// Whether a room whose ticks take 12 ms ever thins, if it is paused for so long before each tick.
+fn thins(pause_ms: impl Fn(u32) -> u64) -> bool {
+    let (mut strain, mut behind, took) = (Strain::default(), Duration::ZERO, Duration::from_millis(12));
+    (0..300).any(|tick| {
+        let late = behind + Duration::from_millis(pause_ms(tick));
+        strain.note_tick(late, took);
+        behind = (late + took).saturating_sub(TICK);
+        strain.is_high()
+    })
+}
+
+#[test]
+fn a_room_thins_if_it_is_paused_again_and_again_but_not_for_one_pause() {
+    for pause_ms in [50, 130, 190, 2000] {
+        assert!(!thins(|tick| if tick == 100 { pause_ms } else { 0 }), "{pause_ms} ms");
+    }
+    assert!(thins(|_| 18));
+    assert!(thins(|tick| if tick % 3 == 0 { 60 } else { 0 }), "as under a container's CPU limit");
 }
