@@ -15,8 +15,11 @@ use throng_sync::Input;
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 const SIZES: [u32; 7] = [100, 300, 1000, 2000, 3000, 5000, 10_000];
-/// Each size is timed over the same work, ten seconds of 10,000, so that a busy machine disturbs them all alike.
-const MEASURED_PLAYER_TICKS: u32 = 10_000 * 10 * TICKS_PER_SECOND;
+/// The sizes take turns at the same work, so that a busy machine disturbs them all alike.
+const TURNS: usize = 20;
+const PLAYER_TICKS_A_TURN: u32 = 10_000 * TICKS_PER_SECOND;
+/// After the others' turns, so many ticks bring a room back into the processor's cache.
+const UNTIMED_TICKS: u32 = 5;
 
 /// Counts what a room sends, by link.
 #[derive(Default)]
@@ -49,6 +52,8 @@ struct Crowd {
     sink: Sink,
     profile: Profile,
     players: Vec<(PlayerId, Behaviour, Input)>,
+    /// The milliseconds that each timed tick took to read the inputs, to simulate, and to build the frames.
+    timed: Vec<[f64; 3]>,
 }
 
 impl Crowd {
@@ -70,7 +75,25 @@ impl Crowd {
             room.connect(link, Pass { seat, ..Pass::default() }, &mut sink);
         }
         let players = room.world().players().map(|(id, _)| (id, Behaviour::new(id.to_bits()), Input::default()));
-        Ok(Self { players: players.collect(), room, sink, profile })
+        let mut crowd = Self { players: players.collect(), room, sink, profile, timed: Vec::new() };
+        crowd.warm_up(if profile == Profile::Pileup { 60 } else { 3 } * TICKS_PER_SECOND);
+        Ok(crowd)
+    }
+
+    fn warm_up(&mut self, ticks: Tick) {
+        let totals = (self.sink.total_frames, self.sink.total_bytes);
+        for _ in 0..ticks {
+            self.tick();
+        }
+        (self.sink.total_frames, self.sink.total_bytes) = totals;
+    }
+
+    fn take_turn(&mut self) {
+        self.warm_up(UNTIMED_TICKS);
+        for _ in 0..PLAYER_TICKS_A_TURN.div_ceil(self.players.len() as u32) {
+            let phases = self.tick().map(|took| took.as_secs_f64() * 1000.0);
+            self.timed.push(phases);
+        }
     }
 
     /// The packets of those whose turn it is. The fallen ask for another life.
@@ -96,7 +119,6 @@ impl Crowd {
         packets
     }
 
-    /// How long it took to read the inputs, to simulate, and to build the frames.
     fn tick(&mut self) -> [Duration; 3] {
         let (packets, began) = (self.inputs(), Instant::now());
         for packets in packets.chunks(Room::PACKETS_AT_ONCE) {
@@ -115,15 +137,13 @@ fn main() -> anyhow::Result<()> {
     let arguments: Vec<String> = std::env::args().collect();
     let profile = arguments.iter().find_map(|word| Profile::from_str(word, true).ok()).unwrap_or(Profile::Busy);
     let sizes: Vec<u32> = arguments.iter().filter_map(|word| word.parse().ok()).collect();
+    let sizes = if sizes.is_empty() { &SIZES[..] } else { &sizes };
+    let mut crowds = sizes.iter().map(|size| Crowd::new(profile, *size)).collect::<anyhow::Result<Vec<_>>>()?;
+    for _ in 0..TURNS {
+        crowds.iter_mut().for_each(Crowd::take_turn);
+    }
     println!("players  inputs   rules  frames  tick ms  p99 ms  frames/s  bytes/s");
-    for &size in if sizes.is_empty() { &SIZES[..] } else { &sizes } {
-        let mut crowd = Crowd::new(profile, size)?;
-        for _ in 0..if profile == Profile::Pileup { 60 } else { 3 } * TICKS_PER_SECOND {
-            crowd.tick();
-        }
-        (crowd.sink.total_frames, crowd.sink.total_bytes) = (0, 0);
-        let mut ticks: Vec<[f64; 3]> =
-            (0..MEASURED_PLAYER_TICKS / size).map(|_| crowd.tick().map(|took| took.as_secs_f64() * 1000.0)).collect();
+    for (&size, Crowd { timed: mut ticks, sink, .. }) in sizes.iter().zip(crowds) {
         let total = |phases: &[f64; 3]| phases.iter().sum::<f64>();
         ticks.sort_by(|a, b| total(a).total_cmp(&total(b)));
         let mean = [0, 1, 2].map(|phase| ticks.iter().map(|tick| tick[phase]).sum::<f64>() / ticks.len() as f64);
@@ -135,8 +155,8 @@ fn main() -> anyhow::Result<()> {
             mean[2],
             total(&mean),
             total(&ticks[ticks.len() * 99 / 100]),
-            crowd.sink.total_frames as f64 / player_seconds,
-            crowd.sink.total_bytes as f64 / player_seconds,
+            sink.total_frames as f64 / player_seconds,
+            sink.total_bytes as f64 / player_seconds,
         );
     }
     Ok(())

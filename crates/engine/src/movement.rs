@@ -6,7 +6,7 @@ use crate::{Angle, Entity, EntityId, Movement, Rect, Stat, TICKS_PER_SECOND, Vec
 /// Units a second below which a shove is over.
 const SHOVE_FLOOR: f32 = 20.0;
 /// How many entities ahead memory is asked for.
-const LOOK_AHEAD: usize = 6;
+pub(crate) const LOOK_AHEAD: usize = 6;
 /// With no more movers than this, their surroundings stay in the processor's cache until the rules have run.
 const CACHED_MOVERS: usize = 1500;
 
@@ -43,9 +43,10 @@ pub fn push_out(centre: Vec2, radius: f32, obstacle: &Entity, square: bool) -> V
 impl World {
     pub(crate) fn steer(&mut self) {
         let (descriptor, reversing_effects) = (&self.descriptor, self.descriptor.reversing_effects());
-        for (_, player) in self.state.players.iter() {
+        self.state.players.visit_looking_ahead(LOOK_AHEAD, |player, later| {
+            later.and_then(|later| later.avatar).inspect(|avatar| self.state.entities.prefetch(*avatar));
             let Some((id, avatar)) = player.avatar.and_then(|id| Some((id, self.state.entities.get_mut(id)?))) else {
-                continue;
+                return;
             };
             let (was_moving, controls) = (avatar.is_moving(), player.controls);
             let held =
@@ -60,7 +61,7 @@ impl World {
                 self.index.update_avatar(id, avatar);
                 self.touched.push(id.index());
             }
-        }
+        });
     }
 
     pub(crate) fn advance_movers(&mut self) {

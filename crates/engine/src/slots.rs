@@ -156,8 +156,15 @@ impl<T> Slots<T> {
         (0..self.slots.len() as u32).filter_map(|index| self.at(index))
     }
 
-    pub fn values_mut(&mut self) -> impl Iterator<Item = &mut T> {
-        self.slots.iter_mut().filter_map(|(_, occupant)| occupant.as_mut())
+    /// Visits each value along with the one `distance` places on, if any, so that what that one needs can be prefetched.
+    pub fn visit_looking_ahead(&mut self, distance: usize, mut visit: impl FnMut(&mut T, Option<&T>)) {
+        let mut rest = &mut self.slots[..];
+        while let Some((_, occupant)) = rest.split_off_first_mut() {
+            prefetch(rest.as_ptr().wrapping_add(2 * distance));
+            if let Some(value) = occupant {
+                visit(value, rest.get(distance).and_then(|(_, later)| later.as_ref()));
+            }
+        }
     }
 
     fn occupant(&mut self, id: Id<T>) -> Option<&mut Option<T>> {

@@ -6,6 +6,7 @@ use smallvec::SmallVec;
 
 use crate::effects::Effects;
 use crate::index::Index;
+use crate::movement::LOOK_AHEAD;
 use crate::slots::Slots;
 use crate::timers::{Alarm, Alarms};
 use crate::{Descriptor, Ending, Entity, EntityId, KnockOut, Player, PlayerId, Random, Rect, Round, Tick, Timer, Vec2};
@@ -179,14 +180,15 @@ impl World {
         if !self.mirroring {
             self.tend_arena();
         }
-        for player in self.state.players.values_mut() {
+        self.state.players.visit_looking_ahead(LOOK_AHEAD, |player, later| {
+            later.and_then(|later| later.avatar).inspect(|avatar| self.state.entities.prefetch(*avatar));
             player.actions.clear();
             player.inbox.clear();
             if let Some((id, avatar)) = player.avatar.and_then(|id| Some((id, self.state.entities.get(id)?))) {
                 player.camera = avatar.position;
                 player.trace.note(id, avatar.position);
             }
-        }
+        });
         self.move_followers();
     }
 

@@ -14,12 +14,14 @@ use crate::{LinkId, Output, Room};
 const MAX_MESSAGES_PER_TICK: usize = 64;
 const BAND_HEIGHT: f32 = 3000.0;
 
+/// An input needs only the first line of the processor's cache.
+#[repr(C, align(64))]
 pub(crate) struct Connection {
     pub link: LinkId,
     pub player: PlayerId,
-    pub viewer: Viewer,
     /// A copy of the seat's, which every frame needs.
     pub last_action: u8,
+    pub viewer: Viewer,
 }
 
 /// A checked `Hello`.
@@ -125,11 +127,8 @@ impl Room {
         let known = links.filter_map(|link| self.connection_by_link.get(&link));
         let connections: SmallVec<&Connection, { Self::PACKETS_AT_ONCE }> =
             known.map(|at| &self.connections[*at]).collect();
-        connections.iter().for_each(|connection| prefetch(*connection));
-        for connection in connections {
-            self.world.prefetch_player(connection.player);
-            connection.viewer.prefetch_ledger();
-        }
+        connections.iter().for_each(|connection| prefetch(&connection.player));
+        connections.iter().for_each(|connection| self.world.prefetch_player(connection.player));
     }
 
     pub fn receive_packet(&mut self, link: LinkId, bytes: &[u8], out: &mut dyn Output) {

@@ -35,31 +35,33 @@ pub fn merge(debts: &mut Vec<Debt>, places: &mut Vec<u32>, entities: usize) {
             places[slot] = kept as u32;
         } else {
             let merged = &mut debts[places[slot] as usize - 1];
-            merged.owed |= debt.owed;
-            merged.since = if ahead(debt.since, merged.since) < 0 { debt.since } else { merged.since };
+            let since = if ahead(debt.since, merged.since) < 0 { debt.since } else { merged.since };
+            *merged = Debt { owed: merged.owed | debt.owed, since, ..debt };
         }
     }
     debts.truncate(kept);
 }
 
-/// Puts the nearest `count` first, in order. What has waited counts as nearer, so that a crowd cannot starve the
-/// edge of the view.
-pub fn put_nearest_first(
-    (debts, count): (&mut Vec<Debt>, usize),
-    ranked: &mut Vec<(u32, Debt)>,
-    scene: &Scene,
-    camera: Vec2,
-    now: Tick,
-) {
-    ranked.extend(debts.drain(..).map(|debt| {
-        let distance = scene.shown[debt.index as usize].position(scene.coordinate_step()).distance(camera);
-        let waited = f32::from((now as u16).wrapping_sub(debt.since));
-        ((distance / (1.0 + waited / 16.0)).to_bits(), debt)
+/// Ranks go in eighths of an octave of the squared distance, from 16 units to 4,096.
+const RANKS: usize = 128;
+const RANK_SHIFT: u32 = f32::MANTISSA_DIGITS - 1 - 3;
+const FIRST_RANK: u32 = (16.0f32 * 16.0).to_bits() >> RANK_SHIFT;
+
+/// What has waited counts as nearer, so that a crowd cannot starve the edge of the view. Coarse ranks can be sorted
+/// by counting, which a crush needs: each viewer is owed hundreds in every tick.
+pub fn put_nearest_first(debts: &mut [Debt], ranked: &mut Vec<(u32, Debt)>, scene: &Scene, camera: Vec2, now: Tick) {
+    let mut places = [0; RANKS];
+    ranked.extend(debts.iter().map(|debt| {
+        let offset = scene.shown[debt.index as usize].position(scene.coordinate_step()) - camera;
+        let nearer = 1.0 + f32::from((now as u16).wrapping_sub(debt.since)) / 16.0;
+        let squared = offset.dot(offset) / (nearer * nearer);
+        let rank = (squared.to_bits() >> RANK_SHIFT).saturating_sub(FIRST_RANK).min(RANKS as u32 - 1);
+        (rank, *debt)
     }));
-    let nearest = match count < ranked.len() {
-        true => ranked.select_nth_unstable_by_key(count, |(rank, _)| *rank).0,
-        false => ranked,
-    };
-    nearest.sort_unstable_by_key(|(rank, _)| *rank);
-    debts.extend(ranked.drain(..).map(|(_, debt)| debt));
+    ranked.iter().for_each(|(rank, _)| places[*rank as usize] += 1);
+    places.iter_mut().fold(0, |before, count| before + std::mem::replace(count, before));
+    for (rank, debt) in ranked.drain(..) {
+        debts[places[rank as usize]] = debt;
+        places[rank as usize] += 1;
+    }
 }

@@ -19,7 +19,7 @@ const MAX_ECHOES: usize = 36;
 /// More than this many in full would starve the rest of the view, so they go as turns while frames get through.
 const FEW_ECHOES: usize = 8;
 /// A player who steers acknowledges sooner than this, so the link may be in a burst of loss.
-const UNANSWERED_FRAMES: u8 = 4;
+const UNANSWERED_FRAMES: u32 = 4;
 
 #[derive(Default)]
 pub struct Echo {
@@ -55,7 +55,7 @@ impl Echo {
     }
 
     /// A viewer who has missed many turns would misplace the next, so they go in full where that can be afforded.
-    pub fn repeats(&self, unanswered_frames: u8, now: Tick) -> impl Iterator<Item = Debt> {
+    pub fn repeats(&self, unanswered_frames: u32, now: Tick) -> impl Iterator<Item = Debt> {
         let in_full = self.recent.len() <= FEW_ECHOES || unanswered_frames >= UNANSWERED_FRAMES;
         let owed = if in_full { owed::MOTION } else { owed::TURN };
         self.recent.iter().map(move |(_, debt)| Debt { owed, since: now as u16, ..*debt })

@@ -30,8 +30,9 @@ pub struct Ledger {
     /// Whether one had the arena's size, likewise.
     pub lost_arena: bool,
     /// How many frames have gone out since any was last settled.
-    pub unanswered: u8,
-    newest: u16,
+    pub unanswered: u32,
+    /// Only its low half is sent. A narrower field would be read along with its neighbour, and wait for a store to that.
+    newest: u32,
     frames: SmallVec<Entry, 6>,
     /// Each debt's index, above what was owed.
     pub(super) carried: Vec<u32>,
@@ -48,12 +49,12 @@ impl Ledger {
         self.frames.push(Entry { debts: carried.len() as u16, tick, status_parts, cuts });
         self.unanswered = self.unanswered.saturating_add(1);
         self.newest = self.newest.wrapping_add(1);
-        self.newest
+        self.newest as u16
     }
 
     /// Settles the frames up to `ack`. What the lost ones carried is owed again.
     pub fn acknowledge(&mut self, ack: u16, missing: u32, debts: &mut Vec<Debt>, status_parts: &mut u8) {
-        let Ok(unsettled) = usize::try_from(ahead(self.newest, ack)) else { return };
+        let Ok(unsettled) = usize::try_from(ahead(self.newest as u16, ack)) else { return };
         let count = self.frames.len().saturating_sub(unsettled);
         self.unanswered = if count > 0 { 0 } else { self.unanswered };
         let is_lost = |at: usize| {

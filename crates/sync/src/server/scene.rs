@@ -3,6 +3,7 @@ use throng_proto::v1::Person;
 
 use super::board::Board;
 use super::changes::{Change, Changes, NOWHERE};
+use super::debts::Debt;
 use super::shown::{Shown, owed};
 use crate::State;
 use crate::wire::frame::MAX_IDS;
@@ -88,6 +89,10 @@ impl Scene {
     /// Whether clients that were welcomed to one would read the other's records alike.
     pub fn is_like(&self, other: &Self) -> bool {
         self.conventions == other.conventions
+    }
+
+    pub(super) fn prefetch(&self, debts: &[Debt]) {
+        debts.iter().for_each(|debt| prefetch(self.shown.as_ptr().wrapping_add(debt.index as usize)));
     }
 
     /// Takes in a tick. Every viewer must then be updated, before the next.

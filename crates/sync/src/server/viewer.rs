@@ -29,10 +29,15 @@ const BURST_BYTES: i32 = 5 * MAX_FRAME_BYTES as i32;
 const MIN_FRAME_BYTES: i32 = BUDGET_BYTES_PER_TICK / 2;
 /// So many debts surely fit in one frame, and then their order does not matter.
 const HANDFUL: usize = 48;
-const USUAL_RECORD_BYTES: usize = 5;
 
 /// What one connection has been told, and what it is still owed.
+#[repr(C)]
 pub struct Viewer {
+    // Inputs arrive in no order, so all that they touch is together at the start.
+    input: u16,
+    input_since: Tick,
+    /// An input's `ack` and `missing`, which the ledger has yet to take in.
+    receipt: Option<(u16, u32)>,
     aspect: f32,
     window: Rect,
     next_window: Rect,
@@ -47,8 +52,6 @@ pub struct Viewer {
     last_frame: Tick,
     echo: Echo,
     budget_bytes: i32,
-    input: u16,
-    input_since: Tick,
 }
 
 impl Viewer {
@@ -70,6 +73,7 @@ impl Viewer {
             budget_bytes: BURST_BYTES,
             input,
             input_since: 0,
+            receipt: None,
         }
     }
 
@@ -82,20 +86,22 @@ impl Viewer {
         self.aspect = aspect;
     }
 
-    /// Asks the processor for what [`Self::receive`] will soon read.
-    pub fn prefetch_ledger(&self) {
-        prefetch(self.ledger.carried.as_ptr().cast::<[u32; 16]>());
-    }
-
     /// Takes in an input between ticks, and returns its controls unless newer ones came first.
     pub fn receive(&mut self, input: &Input, now: Tick) -> Option<Controls> {
-        let owed_before = self.debts.len();
-        self.ledger.acknowledge(input.ack, input.missing, &mut self.debts, &mut self.status.owed);
-        self.urgent |= self.debts.len() > owed_before;
+        self.settle_receipt();
+        self.receipt = Some((input.ack, input.missing));
         (ahead(input.number, self.input) > 0).then(|| {
             (self.input, self.input_since) = (input.number, now);
             input.controls
         })
+    }
+
+    fn settle_receipt(&mut self) {
+        if let Some((ack, missing)) = self.receipt.take() {
+            let owed_before = self.debts.len();
+            self.ledger.acknowledge(ack, missing, &mut self.debts, &mut self.status.owed);
+            self.urgent |= self.debts.len() > owed_before;
+        }
     }
 
     /// The first of a tick's three steps: finds where the window goes, and asks the processor for what the next
@@ -104,6 +110,7 @@ impl Viewer {
         let Some(player) = world.player(id) else { return };
         prefetch(self.debts.as_ptr());
         prefetch(self.debts.as_ptr_range().end.cast::<[Debt; 16]>());
+        prefetch(self.ledger.carried.as_ptr().cast::<[u32; 32]>());
         player.avatar.inspect(|avatar| world.prefetch(*avatar));
         self.next_window =
             window::follow(self.window, view(player.camera, self.aspect, player.view_scale), player.speed);
@@ -116,6 +123,7 @@ impl Viewer {
     pub fn catch_up(&mut self, (scene, work): (&Scene, &mut Workspace), world: &World, id: PlayerId) {
         let Some(player) = world.player(id) else { return };
         let now = world.now();
+        self.settle_receipt();
         if self.ledger.lost > 0 {
             work.counts.lost += std::mem::take(&mut self.ledger.lost);
             self.echo.note_loss(now);
@@ -128,11 +136,7 @@ impl Viewer {
         self.budget_bytes = (self.budget_bytes + BUDGET_BYTES_PER_TICK).min(BURST_BYTES);
         self.due = self.is_due(now, scene, work.pace);
         if self.due {
-            prefetch(self.ledger.carried.as_ptr_range().end.cast::<[u32; 16]>());
-            self.debts
-                .iter()
-                .take(2 * HANDFUL)
-                .for_each(|debt| prefetch(scene.shown.as_ptr().wrapping_add(debt.index as usize)));
+            scene.prefetch(&self.debts[..self.debts.len().min(2 * HANDFUL)]);
         }
     }
 
@@ -156,8 +160,7 @@ impl Viewer {
         detailed.for_each(|debt| scene.shown[debt.index as usize].prefetch_detail());
         debts::merge(&mut self.debts, &mut work.places, scene.shown.len());
         if self.debts.len() > HANDFUL {
-            let payable = HANDFUL + self.budget_bytes.max(0) as usize / USUAL_RECORD_BYTES;
-            debts::put_nearest_first((&mut self.debts, payable), &mut work.ranked, scene, player.camera, now);
+            debts::put_nearest_first(&mut self.debts, &mut work.ranked, scene, player.camera, now);
         }
         work.frame.wide = scene.shown.len() > NARROW_IDS;
         let mut paid = 0;
@@ -242,10 +245,10 @@ impl Viewer {
         work.crossing.clear();
         window::for_each_difference(self.window, self.next_window, |area| {
             world.visit_near(area.grown(STOCK_LEEWAY), scene.anchor_reach, |index| {
-                prefetch(scene.shown.as_ptr().wrapping_add(index as usize));
                 work.crossing.push(Debt { index, owed: owed::PRESENCE, since: world.now() as u16 });
             });
         });
+        scene.prefetch(&work.crossing);
     }
 
     fn move_window(&mut self, scene: &Scene, work: &mut Workspace) {
