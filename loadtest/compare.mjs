@@ -4,7 +4,7 @@
 import { execFile } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
 import { parseArgs, promisify } from 'node:util';
-import { measureThrong } from './measure.mjs';
+import { GENERATOR_LIMIT, measureThrong } from './measure.mjs';
 
 const PEERS = ['ws', 'colyseus', 'socketio'];
 const PATHS = ['webtransport', 'websocket', 'relayed'];
@@ -50,7 +50,7 @@ async function measurePeer(server, { players, profile, seconds }) {
   const { stdout } = await promisify(execFile)(process.execPath, [bench, ...flags]);
   const run = JSON.parse(stdout.trim().split('\n').at(-1));
   return {
-    flaws: Object.entries({ ticks: !run.held, generator: run.driverCpu > 0.9 }),
+    flaws: Object.entries({ ticks: !run.held, generator: run.driverCpu > GENERATOR_LIMIT }),
     cpu: run.serverCpu,
     ticks: run.ticksPerSecond,
     frames: run.updatesPerSecond,

@@ -20,7 +20,7 @@ const HELD_TICKS = 29.5;
 const WHOLE_VIEW = 0.99;
 /** More WebTransport bots would fill their core, so they also get what the server leaves of its own. */
 const PLAYERS_ON_ONE_CORE = 1500;
-const GENERATOR_LIMIT = 0.9;
+export const GENERATOR_LIMIT = 0.9;
 
 function start(core, command) {
   const child = spawn('taskset', ['-c', core, ...command], { env: { PATH: process.env.PATH, THRONG_ADMIN_TOKEN: ADMIN_TOKEN } });

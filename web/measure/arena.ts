@@ -3,17 +3,14 @@ import { once } from "node:events";
 import { createInterface } from "node:readline";
 import { onTestFinished } from "vitest";
 import type { Point } from "../src/client/motion";
+import { type FighterRow, Fighters } from "./fighters";
 
 export const PORT = 8080;
 export const now = () => performance.timeOrigin + performance.now();
 
-export interface Fighter extends Point {
-  health: number;
-}
-
 export interface Tick {
   atMs: number;
-  fighters: Map<number, Fighter>;
+  fighters: Fighters;
   /** The players whose strikes it applied. */
   strikes: number[];
 }
@@ -71,8 +68,9 @@ export class Arena {
     const [before, after, places] = [this.ticks[index - 1], this.ticks[index], new Map<number, Point>()];
     if (!before || !after) return places;
     const share = (atMs - before.atMs) / (after.atMs - before.atMs);
-    for (const [id, from] of before.fighters) {
-      const to = after.fighters.get(id);
+    const later = after.fighters.byId();
+    for (const [id, from] of before.fighters.byId()) {
+      const to = later.get(id);
       if (to) places.set(id, { x: from.x + (to.x - from.x) * share, y: from.y + (to.y - from.y) * share });
     }
     return places;
@@ -84,7 +82,7 @@ export class Arena {
       this.listeners.get(from)?.(Uint8Array.from(Buffer.from(rest, "hex")));
       return;
     }
-    const tick = JSON.parse(rest) as Omit<Tick, "fighters"> & { fighters: [number, number, number, number][] };
-    this.ticks.push({ ...tick, fighters: new Map(tick.fighters.map(([id, x, y, health]) => [id, { x, y, health }])) });
+    const tick = JSON.parse(rest) as Omit<Tick, "fighters"> & { fighters: FighterRow[] };
+    this.ticks.push({ ...tick, fighters: new Fighters(tick.fighters) });
   }
 }

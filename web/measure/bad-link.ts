@@ -19,15 +19,23 @@ export function seeded(seed: number): () => number {
 class Spells {
   private losing = true;
   private untilMs = now();
+  private readonly bursts: [fromMs: number, untilMs: number][] = [];
 
   constructor(private readonly random: () => number) {}
 
   loses(atMs: number): boolean {
     while (atMs >= this.untilMs) {
       this.losing = !this.losing;
+      const fromMs = this.untilMs;
       this.untilMs -= Math.log(this.random()) * MEAN_BURST_MS * (this.losing ? 1 : (1 - LOSS) / LOSS);
+      if (this.losing) this.bursts.push([fromMs, this.untilMs]);
     }
     return this.losing;
+  }
+
+  burstsMs(fromMs: number, untilMs: number): number {
+    const overlaps = this.bursts.map(([from, until]) => Math.min(until, untilMs) - Math.max(from, fromMs));
+    return Math.round(overlaps.reduce((sum, ms) => sum + Math.max(ms, 0), 0));
   }
 }
 
@@ -62,6 +70,11 @@ export class BadLink {
   async listen(): Promise<number> {
     await once(this.front.bind(0, "127.0.0.1"), "listening");
     return this.front.address().port;
+  }
+
+  /** How much of a span each direction spent in bursts of loss. */
+  burstsMs(fromMs: number, untilMs: number): { lossUpMs: number; lossDownMs: number } {
+    return { lossUpMs: this.up.burstsMs(fromMs, untilMs), lossDownMs: this.down.burstsMs(fromMs, untilMs) };
   }
 
   /** As when a phone changes networks: the server hears from a new port, and the old one is dead. */

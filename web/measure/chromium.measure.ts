@@ -4,6 +4,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { launchBrowser } from "../e2e/browser";
 import { Player } from "../e2e/player";
 import { Arena, now, PORT } from "./arena";
+import { type FighterRow, Fighters } from "./fighters";
 import { accuracy, type Picture, recoveryMs } from "./judge";
 
 /** The page alone uses this address, so the crowd loses nothing. */
@@ -17,7 +18,7 @@ function drop(percent: number): void {
   execFileSync("nft", [input]);
 }
 
-type Sample = Omit<Picture, "drawn"> & { drawn: [number, { x: number; y: number }][] };
+type Sample = Omit<Picture, "drawn"> & { drawn: FighterRow[] };
 
 /** Runs in the page: notes every picture, and plays again after a knock-out. */
 function watch(): void {
@@ -26,7 +27,7 @@ function watch(): void {
     requestAnimationFrame(note);
     const seen = window.observeThrong?.();
     if (!seen?.avatar) return;
-    const drawn = seen.entities.filter(({ label }) => label).map(({ id, x, y }): Sample["drawn"][0] => [id, { x, y }]);
+    const drawn = seen.entities.filter(({ label }) => label).map(({ id, x, y }): FighterRow => [id, x, y]);
     samples.push({ atMs: performance.timeOrigin + (seen.posedAtMs ?? 0), own: seen.avatar.id, drawn });
   };
   note();
@@ -63,7 +64,7 @@ test.each(["webtransport", "websocket"])("Chromium on %s", async (transport) => 
   await wander(6000);
 
   const samples = await player.page.evaluate(() => (window as unknown as { samples: Sample[] }).samples);
-  const pictures = samples.map((sample) => ({ ...sample, drawn: new Map(sample.drawn) }));
+  const pictures = samples.map((sample) => ({ ...sample, drawn: new Fighters(sample.drawn) }));
   const steady = pictures.filter(({ atMs }) => atMs > fromMs && atMs < untilMs);
   const recovery = Math.round(recoveryMs(pictures, arena, backMs));
   console.log({ overlay: overlay.replace(/\s+/g, " "), ...accuracy(steady, arena), recovery });

@@ -1,5 +1,6 @@
 import type { Point } from "../src/client/motion";
 import type { Arena } from "./arena";
+import type { Fighters } from "./fighters";
 
 const FIGHTING_RANGE = 200;
 
@@ -7,7 +8,7 @@ const FIGHTING_RANGE = 200;
 export interface Picture {
   atMs: number;
   own: number;
-  drawn: Map<number, Point>;
+  drawn: Fighters;
 }
 
 export const distance = (a: Point, b: Point) => Math.hypot(a.x - b.x, a.y - b.y);
@@ -25,13 +26,13 @@ export function summary(numbers: number[]) {
 
 /** Each other fighter that is truly in the view, nearest first. `error` is undefined if it was not drawn. */
 export function errorsIn({ atMs, own, drawn }: Picture, arena: Arena): { away: number; error: number | undefined }[] {
-  const truth = arena.truthAt(atMs);
+  const [truth, places] = [arena.truthAt(atMs), drawn.byId()];
   const me = truth.get(own);
   if (!me) return [];
   return [...truth]
     .filter(([id, at]) => id !== own && Math.abs(at.x - me.x) <= 960 && Math.abs(at.y - me.y) <= 540)
     .map(([id, at]) => {
-      const shown = drawn.get(id);
+      const shown = places.get(id);
       return { away: distance(at, me), error: shown && distance(at, shown) };
     })
     .sort((a, b) => a.away - b.away);

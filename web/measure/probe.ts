@@ -7,6 +7,7 @@ import { World } from "../src/client/world";
 import { ClientMessageSchema, ServerMessageSchema } from "../src/gen/throng/v1/play_pb";
 import { type Arena, now } from "./arena";
 import { BadLink, seeded } from "./bad-link";
+import { Fighters } from "./fighters";
 import { distance, type Picture } from "./judge";
 
 const [PACKET, MESSAGE] = [0, 1];
@@ -59,9 +60,9 @@ export class Probe {
     if (!avatar || (this.pileUp && this.drawings++ % PILE_SAMPLING !== 0)) return;
 
     const fighters = [...entities.values()].filter(({ label }) => label);
-    const drawn = new Map(fighters.map(({ id, drawn: { x, y } }) => [id, { x, y }]));
+    const drawn = new Fighters(fighters.map(({ id, drawn: { x, y } }) => [id, x, y]));
     const last = this.pictures.at(-1);
-    const was = last?.drawn.get(avatar.id);
+    const was = last?.drawn.byId().get(avatar.id);
     if (last && was)
       this.jumps.push(Math.max(distance(was, avatar.drawn) - (own.speed * (atMs - last.atMs)) / 1000, 0));
     this.pictures.push({ atMs, own: avatar.id, drawn });

@@ -7,6 +7,8 @@ import { Probe } from "./probe";
 const SECONDS = Number(process.env.SECONDS_MEASURED ?? 120);
 /** How long a strike may take to arrive, through a burst of loss. */
 const IN_FLIGHT_MS = 500;
+const BLACKOUTS = 5;
+const RECOVERY_GOAL_MS = 500;
 
 async function probesIn(arena: Arena, count: number, pileUp: boolean, settleMs: number): Promise<Probe[]> {
   const probes = Array.from({ length: count }, (_, number) => new Probe(arena, number, pileUp));
@@ -37,9 +39,11 @@ function strikes(probes: Probe[], arena: Arena, untilMs: number) {
       counts.made += 1;
       counts.doubled += Number(applied.length > 1);
       // A strike that arrives with the striker's next life is rightly dropped.
-      const stands = arena.ticks[arena.indexAfter(atMs + IN_FLIGHT_MS)]?.fighters.has(by);
+      const stands = arena.ticks[arena.indexAfter(atMs + IN_FLIGHT_MS)]?.fighters.byId().has(by);
       if (applied.length === 0) counts[stands ? "lost" : "fellFirst"] += 1;
-      const [before, after] = [-1, 0].map((step) => arena.ticks[(applied[0] ?? NaN) + step]?.fighters.get(target));
+      const [before, after] = [-1, 0].map((step) =>
+        arena.ticks[(applied[0] ?? NaN) + step]?.fighters.byId().get(target),
+      );
       // One whom another had knocked out meanwhile cannot be hit.
       if (!before) continue;
       counts.judged += 1;
@@ -60,23 +64,32 @@ test("the busy crowd", async () => {
   await sleep(1500);
   const struck = strikes(probes, arena, untilMs);
 
-  for (const { link } of probes) link.blackout = true;
-  await sleep(3000);
-  for (const { link } of probes) link.blackout = false;
-  const backMs = now();
-  await sleep(4000);
+  const backMs: number[] = [];
+  while (backMs.length < BLACKOUTS) {
+    for (const { link } of probes) link.blackout = true;
+    await sleep(3000);
+    for (const { link } of probes) link.blackout = false;
+    backMs.push(now());
+    await sleep(4000);
+  }
   for (const { link } of probes) link.changeAddress();
   const movedMs = now();
   await sleep(4000);
 
   const silentAfterMove = probes.filter((probe) => recoveryMs(probe.pictures, arena, movedMs + 2000) > 1500).length;
-  const recoveries = probes.map((probe) => Math.round(recoveryMs(probe.pictures, arena, backMs))).sort((a, b) => a - b);
+  const recoveries = backMs.flatMap((sinceMs) =>
+    probes.map(({ pictures, link }) => {
+      const ms = Math.round(recoveryMs(pictures, arena, sinceMs));
+      return { ms, ...link.burstsMs(sinceMs, sinceMs + ms) };
+    }),
+  );
   console.log({
     ...links,
     ...accuracy(steady, arena),
     ownJumps,
     struck,
-    recoveries: recoveries.join(" "),
+    recoveryMs: summary(recoveries.map(({ ms }) => ms)),
+    slowRecoveries: recoveries.filter(({ ms }) => ms > RECOVERY_GOAL_MS),
   });
   expect(thinned, "thinned").toBe(false);
   expect(struck).toMatchObject({ lost: 0, doubled: 0 });

@@ -63,10 +63,12 @@ export class World {
   /** Returns whether the frame was applied whole. */
   receive(frame: Frame, nowMs: number): boolean {
     const { replica } = this;
+    const inOrder = this.inputs.acceptFrame(frame, nowMs);
+    if (!inOrder && ahead(frame.tick, replica.tick, BITS.tick) !== 0) return false;
     this.crush = undefined;
-    if (!this.inputs.acceptFrame(frame, nowMs)) {
+    if (!inOrder) {
       // The first of a tick's frames has the nearest in it, who should not wait for its repair.
-      if (ahead(frame.tick, replica.tick, BITS.tick) === 0) replica.applyMotion(frame);
+      replica.applyMotion(frame);
       return false;
     }
     replica.apply(frame);
