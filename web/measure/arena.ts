@@ -27,12 +27,13 @@ export class Arena {
     const args = [String(players), profile, String(PORT), "--listen", `0.0.0.0:${PORT}`, ...flags];
     this.child = spawn(program, args);
     const exited = once(this.child, "exit");
-    // The next arena wants the same port.
+    const lines = createInterface(this.child.stdout).on("line", (line) => this.read(line));
     onTestFinished(async () => {
+      // Its last line may be cut short. The next arena wants the same port.
+      lines.removeAllListeners("line");
       this.child.stdin.end();
       await exited;
     });
-    createInterface(this.child.stdout).on("line", (line) => this.read(line));
   }
 
   static async start(players: number, profile: string, flags: string[] = []): Promise<Arena> {

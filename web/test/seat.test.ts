@@ -77,7 +77,9 @@ describe("joining", () => {
 
   test("gives up on a shard that never answers", async () => {
     await connecting();
-    await pass(5000);
+    await pass(9000);
+    expect(heard, "a rush takes this long").toEqual([]);
+    await pass(1000);
     expect(heard).toEqual([expect.stringMatching(/Try again/)]);
   });
 

@@ -111,7 +111,8 @@ impl Quic {
             IpAddr::V6(_) => Ipv6Addr::UNSPECIFIED.into(),
         };
         let (mut config, mut transport) = (pinned(&endpoint.certificate_hashes)?, quinn::TransportConfig::default());
-        transport.initial_rtt(INITIAL_RTT);
+        // No frame needs a larger packet, so probes for one would be wasted.
+        transport.initial_rtt(INITIAL_RTT).mtu_discovery_config(None);
         config.transport_config(transport.into());
         let connection = quinn::Endpoint::client((local, 0).into())?.connect_with(config, server, "throng")?.await?;
         let session = Session::connect(connection, url).await?;

@@ -19,6 +19,8 @@ use tonic::Code;
 
 use crate::{Api, Link, Transport};
 
+/// A newcomer may be one of a rush, whose handshakes all end late. One who has a seat does better to try afresh.
+const FIRST_ATTEMPT: Duration = Duration::from_secs(10);
 const ATTEMPT: Duration = Duration::from_secs(5);
 const LOCATE_PERIOD: Duration = Duration::from_millis(500);
 const LOCATE_TIMEOUT: Duration = Duration::from_secs(2);
@@ -70,7 +72,8 @@ impl Seeker {
                 }
             }
         };
-        let outcome = timeout(ATTEMPT, greet).await.unwrap_or(Err(CloseReason::TimedOut));
+        let patience = if matches!(self.pass, hello::Pass::Ticket(_)) { FIRST_ATTEMPT } else { ATTEMPT };
+        let outcome = timeout(patience, greet).await.unwrap_or(Err(CloseReason::TimedOut));
         self.committed.store(outcome.is_ok(), Ordering::Relaxed);
         outcome
     }

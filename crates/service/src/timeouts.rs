@@ -36,7 +36,7 @@ timeouts! {
     /// How long an HTTP connection may take over a request's headers, or stay idle. Keep it above a proxy's own.
     request = 75_000,
     /// From connecting to `Hello`.
-    hello = 5_000,
+    hello = 10_000,
     /// How long a client may send nothing.
     silence = 10_000,
     /// How long a room with no seats taken stays open.

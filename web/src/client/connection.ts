@@ -10,7 +10,6 @@ import { decodeFrame, type Frame } from "./frame";
 import type { Dial } from "./link/dial";
 import { BROKEN, type Closure, type Link, type Transport } from "./link/link";
 
-const WELCOME_TIMEOUT_MS = 5000;
 const GOODBYE_TIMEOUT_MS = 1000;
 /** Frames beyond these count as lost, and the server repairs them. */
 const MAX_EARLY_FRAMES = 32;
@@ -33,13 +32,15 @@ export class Connection {
   /** Frames that overtook the `Welcome`; undefined once that has come. */
   private earlyFrames: Frame[] | undefined = [];
   private readonly lifetime = new AbortController();
-  private readonly deadline = setTimeout(() => this.fail(BROKEN), WELCOME_TIMEOUT_MS);
+  private readonly deadline;
 
   constructor(
     readonly endpoint: Endpoint,
     dial: Dial,
+    welcomeTimeoutMs: number,
     private readonly listener: ConnectionListener,
   ) {
+    this.deadline = setTimeout(() => this.fail(BROKEN), welcomeTimeoutMs);
     dial(endpoint, this.lifetime.signal).then(
       (link) => this.greet(link),
       () => this.fail(BROKEN),

@@ -10,6 +10,8 @@ import type { Closure, Transport } from "./link/link";
 
 const PROTOCOL = 1;
 const SILENCE_MS = 1000;
+/** A newcomer may be one of a rush, whose handshakes all end late. One who has a seat does better to try afresh. */
+const WELCOME_TIMEOUT_MS = { ticket: 10_000, resumeToken: 5000 };
 const SEEK_EVERY_MS = 500;
 const RESUMABLE = new Set([CloseReason.UNSPECIFIED, CloseReason.MOVED, CloseReason.TIMED_OUT]);
 
@@ -154,7 +156,7 @@ export class Seat {
 
   private connect(endpoint: Endpoint, pass: { case: "ticket" | "resumeToken"; value: string }): void {
     this.dropAttempt();
-    this.attempt = new Connection(endpoint, this.venue.dial, {
+    this.attempt = new Connection(endpoint, this.venue.dial, WELCOME_TIMEOUT_MS[pass.case], {
       hello: () => {
         this.helloPending = true;
         return { protocol: PROTOCOL, pass, viewport: { aspect: this.aspect }, outfitPass: this.outfitPass };

@@ -3,6 +3,7 @@ use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
 
 use quinn_proto::{ConnectionEvent, ConnectionHandle, DatagramEvent, Endpoint, Incoming};
+use rustc_hash::FxHashSet;
 use throng_engine::prefetch;
 use throng_proto::v1::CloseReason;
 use tokio::sync::Semaphore;
@@ -46,7 +47,7 @@ pub struct Worker {
     /// Both by connection handle. The second stands apart, since all of it is read at every waking.
     berths: Vec<Berth>,
     due: Vec<Option<Instant>>,
-    handshaking: Vec<LinkId>,
+    handshaking: FxHashSet<usize>,
     datagrams: Vec<Datagram>,
     /// One batch of packets, by connection handle and with where each lies; and those of them that cannot wait.
     routed: Vec<(usize, ConnectionEvent, Range<usize>)>,
@@ -110,9 +111,6 @@ impl Worker {
     }
 
     fn wait(&mut self) -> Duration {
-        let berths = &self.berths;
-        self.handshaking
-            .retain(|link| berths[slot(*link)].peer.as_ref().is_some_and(|p| p.link == *link && p.is_handshaking()));
         match (self.handshaking.len(), self.endpoint.open_connections()) {
             (_, 0) => {
                 self.socket.wait_for_a_packet(IDLE_WAIT);
@@ -200,7 +198,7 @@ impl Worker {
                 }
                 let gate = Gate::new(link, "webtransport", self.reception.clone(), self.limits, now);
                 (self.berths[slot], self.due[slot]) = (Berth::new(Peer::new(id, quic, gate)), Some(now));
-                self.handshaking.push(id);
+                self.handshaking.insert(slot);
             }
             Err(error) => error.response.iter().for_each(|transmit| self.socket.send(transmit, &self.scratch)),
         }
@@ -239,6 +237,9 @@ impl Worker {
             if let Some(answer) = self.endpoint.handle_event(ConnectionHandle(slot), event) {
                 peer.quic.handle_event(answer);
             }
+        }
+        if !self.handshaking.is_empty() && (!peer.is_handshaking() || peer.quic.is_drained()) {
+            self.handshaking.remove(&slot);
         }
         if peer.quic.is_drained() {
             (self.berths[slot], self.due[slot]) = (Berth::default(), None);
