@@ -4,6 +4,7 @@
 //! it also carries probes' connections. Each line of input is `PROBE join UDP_PORT` or `PROBE send HEX`.
 
 use std::collections::HashMap;
+use std::process::Stdio;
 use std::sync::LazyLock;
 use std::time::{Duration, SystemTime};
 
@@ -15,7 +16,7 @@ use throng_client::{Api, Link, Transport};
 use throng_games::melee::{Melee, Settings, value};
 use throng_proto::v1::{ClientMessage, Endpoint, Hello, client_message, hello};
 use throng_transport::Payload;
-use tokio::sync::{mpsc, oneshot};
+use tokio::sync::mpsc;
 use tokio_util::sync::CancellationToken;
 
 const ADMIN_TOKEN: &str = "only-for-this-benchmark";
@@ -122,28 +123,30 @@ async fn serve_probes(url: String) -> anyhow::Result<()> {
     Ok(())
 }
 
-fn on_own_thread(
-    niceness: i32,
-    work: impl Future<Output = anyhow::Result<()>> + Send + 'static,
-) -> oneshot::Receiver<anyhow::Result<()>> {
-    let (ended, outcome) = oneshot::channel();
-    let run = move || {
-        rustix::process::nice(niceness)?;
-        tokio::runtime::Runtime::new()?.block_on(work)
-    };
-    std::thread::spawn(move || ended.send(run()));
-    outcome
+/// In the server's process, the bots' CPU time would count as the shard's, and overload it.
+async fn run_crowd(url: &str, players: &str, profile: &str) -> anyhow::Result<()> {
+    while tokio::net::TcpStream::connect(url.trim_start_matches("http://")).await.is_err() {
+        tokio::time::sleep(Duration::from_millis(100)).await;
+    }
+    // Bots would not be on the server's machine, so they get only the time that it leaves.
+    let mut crowd = tokio::process::Command::new("nice");
+    crowd.args(["-n", "19"]).arg(std::env::current_exe()?).stdin(Stdio::null()).kill_on_drop(true);
+    crowd.args(["loadtest", "--admin-token", ADMIN_TOKEN, "--url", url, "--seconds=600"]);
+    Ok(crowd.args(["--players", players, "--profile", profile]).status().await.map(drop)?)
 }
 
 #[tokio::main]
 async fn main() -> anyhow::Result<()> {
     let arguments: Vec<String> = std::env::args().skip(1).filter(|word| word != "--bench").collect();
+    let (site, stop) = (Site::new("Watched").game::<Watched>(), CancellationToken::new());
+    if arguments.first().is_some_and(|word| word == "loadtest") {
+        return site.run(std::env::args(), stop).await;
+    }
     let [players, profile, port, flags @ ..] = &arguments[..] else {
         println!("Run scripts/bad-link.");
         return Ok(());
     };
-    let (site, folder, stop) =
-        (Site::new("Watched").game::<Watched>(), tempfile::TempDir::new()?, CancellationToken::new());
+    let folder = tempfile::TempDir::new()?;
     let (url, token) = (format!("http://127.0.0.1:{port}"), format!("--admin-token={ADMIN_TOKEN}"));
     // The fallen start again far off, so a pile that fights never fills.
     let config = folder.path().join("throng.toml");
@@ -154,22 +157,9 @@ async fn main() -> anyhow::Result<()> {
     let server =
         ["throng", &token, "--config", &config.to_string_lossy(), "--data-dir", &folder.path().to_string_lossy()]
             .map(String::from);
-    let crowd =
-        ["throng", "loadtest", &token, "--url", &url, "--seconds=600", "--players", players, "--profile", profile];
-    let (crowd, address) = (crowd.map(String::from), format!("127.0.0.1:{port}"));
-    let (crowd_site, crowd_stop) = (site.clone(), stop.clone());
-    // Bots would not be on the server's machine, so they get only the time that it leaves. Linux sets this by thread.
-    let crowd = on_own_thread(19, async move {
-        while tokio::net::TcpStream::connect(&address).await.is_err() {
-            tokio::time::sleep(Duration::from_millis(100)).await;
-        }
-        crowd_site.run(crowd, crowd_stop).await
-    });
-    // On the crowd's threads, a probe's frames would wait behind everyone else's, which is no part of its link.
-    let probes = on_own_thread(0, serve_probes(url.clone()));
     tokio::select! {
-        outcome = site.clone().run(server.iter().chain(flags), stop.clone()) => outcome,
-        outcome = crowd => outcome?,
-        outcome = probes => outcome?,
+        outcome = site.run(server.iter().chain(flags), stop) => outcome,
+        outcome = run_crowd(&url, players, profile) => outcome,
+        outcome = serve_probes(url.clone()) => outcome,
     }
 }
