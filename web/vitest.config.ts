@@ -6,7 +6,7 @@ export default defineConfig({
   test: {
     projects: [
       { test: { name: "unit", include: ["test/**/*.test.ts"] } },
-      { test: { name: "measure", include: ["measure/*.measure.ts"], fileParallelism: false, testTimeout: 600_000 } },
+      { test: { name: "measure", include: ["measure/*.measure.ts"], fileParallelism: false, testTimeout: 900_000 } },
       { test: { name: "figures", include: ["measure/*.figures.ts"], testTimeout: 600_000, expect: PATIENT } },
       {
         test: {

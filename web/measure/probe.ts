@@ -7,8 +7,8 @@ import { World } from "../src/client/world";
 import { ClientMessageSchema, ServerMessageSchema } from "../src/gen/throng/v1/play_pb";
 import { type Arena, now } from "./arena";
 import { BadLink, seeded } from "./bad-link";
-import { Fighters } from "./fighters";
 import { distance, type Picture } from "./judge";
+import { type Happening, pictureOf } from "./tape";
 
 const [PACKET, MESSAGE] = [0, 1];
 const TURN_EVERY_MS = 100;
@@ -16,23 +16,24 @@ const STRIKE_SPACING_MS = 1000;
 /** From centre to centre, less the 12 units that a strike must be inside by. */
 const SURE_REACH = 70 - 12;
 const PILE_RADIUS = 450;
-/** Of pictures with hundreds in them, one in this many is kept. */
-const PILE_SAMPLING = 4;
 
-/** The browser's own client code, as a busy player over a bad link. It strikes whoever comes well within reach. */
+/**
+ * The browser's own client code, as a busy player over a bad link. It strikes whoever comes well within reach.
+ * In a pile-up it only steers, and keeps a tape to be drawn afterwards.
+ */
 export class Probe {
   readonly link;
   pictures: Picture[] = [];
+  readonly tape: Happening[] = [];
   /** How far the avatar moved in each picture, beyond what its speed allows. */
   jumps: number[] = [];
   readonly strikes: { atMs: number; by: number; target: number }[] = [];
   readonly world = new World((packet) => this.send(PACKET, packet));
   player: number | undefined;
-  /** Whether the room has thinned its frames since this was last cleared. */
-  thinned = false;
+  /** How many of its frames the room has thinned since this was last cleared. */
+  thinned = 0;
 
   private readonly random;
-  private drawings = 0;
   private heading = 0;
   private turnAtMs = 0;
 
@@ -55,19 +56,23 @@ export class Probe {
     const { avatar, entities, own } = world.replica;
     if (this.player === undefined) return;
     if (atMs >= this.turnAtMs) this.turn(atMs);
-    world.inputs.hold({ heading: radiansToHeading(this.heading), moving: true, buttons: 0, aim: 0 }, atMs);
+    const controls = { heading: radiansToHeading(this.heading), moving: true, buttons: 0, aim: 0 };
+    world.inputs.hold(controls, atMs);
+    this.record({ atMs, controls });
+    if (this.pileUp) return;
     world.pose(atMs);
-    if (!avatar || (this.pileUp && this.drawings++ % PILE_SAMPLING !== 0)) return;
+    const picture = pictureOf(world);
+    if (!avatar || !picture) return;
 
-    const fighters = [...entities.values()].filter(({ label }) => label);
-    const drawn = new Fighters(fighters.map(({ id, drawn: { x, y } }) => [id, x, y]));
     const last = this.pictures.at(-1);
     const was = last?.drawn.byId().get(avatar.id);
     if (last && was)
       this.jumps.push(Math.max(distance(was, avatar.drawn) - (own.speed * (atMs - last.atMs)) / 1000, 0));
-    this.pictures.push({ atMs, own: avatar.id, drawn });
+    this.pictures.push(picture);
 
-    const target = fighters.find((other) => other !== avatar && distance(other.drawn, avatar.drawn) <= SURE_REACH);
+    const target = [...entities.values()].find(
+      (other) => other.label && other !== avatar && distance(other.drawn, avatar.drawn) <= SURE_REACH,
+    );
     if (!target || atMs - (this.strikes.at(-1)?.atMs ?? 0) < STRIKE_SPACING_MS) return;
     const aim = radiansToAim(Math.atan2(target.drawn.y - avatar.drawn.y, target.drawn.x - avatar.drawn.x));
     if (world.inputs.act(0, aim, atMs)) this.strikes.push({ atMs, by: avatar.id, target: target.id });
@@ -75,10 +80,14 @@ export class Probe {
 
   private turn(atMs: number): void {
     const { avatar, arena } = this.world.replica;
-    const at = avatar?.drawn ?? { x: 0, y: 0 };
+    const at = (this.pileUp ? avatar?.track : avatar?.drawn) ?? { x: 0, y: 0 };
     const strays = this.pileUp ? Math.hypot(at.x, at.y) > PILE_RADIUS : distance(confined(at, 100, arena), at) > 0;
     this.heading = (strays ? Math.atan2(-at.y, -at.x) : this.heading) + ((this.random() - 0.5) * Math.PI) / 2;
     this.turnAtMs = Math.max(this.turnAtMs + TURN_EVERY_MS, atMs);
+  }
+
+  private record(happening: Happening): void {
+    if (this.pileUp) this.tape.push(happening);
   }
 
   private send(tag: number, bytes: Uint8Array): void {
@@ -86,15 +95,20 @@ export class Probe {
   }
 
   private receive(bytes: Uint8Array): void {
+    const atMs = now();
     if (bytes[0] === PACKET) {
-      if (this.player !== undefined) this.world.receive(decodeFrame(bytes.subarray(1)), now());
-      this.thinned ||= this.world.replica.own.thinned;
+      if (this.player === undefined) return;
+      const frame = bytes.subarray(1);
+      this.world.receive(decodeFrame(frame), atMs);
+      this.record({ atMs, frame });
+      this.thinned += Number(this.world.replica.own.thinned);
       return;
     }
     const { kind } = fromBinary(ServerMessageSchema, bytes.subarray(1));
     if (kind.case === "welcome") {
       this.player = kind.value.player;
-      this.world.welcome(kind.value, now());
+      this.world.welcome(kind.value, atMs);
+      this.record({ atMs, welcome: kind.value });
     } else if (kind.case === "life" && kind.value.outcome) {
       this.send(
         MESSAGE,

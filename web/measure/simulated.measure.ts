@@ -3,6 +3,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { Arena, now } from "./arena";
 import { accuracy, recoveryMs, summary } from "./judge";
 import { Probe } from "./probe";
+import { drawTape } from "./tape";
 
 const SECONDS = Number(process.env.SECONDS_MEASURED ?? 120);
 /** How long a strike may take to arrive, through a burst of loss. */
@@ -16,7 +17,7 @@ async function probesIn(arena: Arena, count: number, pileUp: boolean, settleMs: 
   const screen = setInterval(() => probes.forEach((probe) => probe.draw()), 16);
   onTestFinished(() => clearInterval(screen));
   await sleep(settleMs);
-  for (const probe of probes) [probe.pictures, probe.jumps, probe.thinned] = [[], [], false];
+  for (const probe of probes) [probe.pictures, probe.jumps, probe.thinned] = [[], [], 0];
   return probes;
 }
 
@@ -24,6 +25,7 @@ function linkFigures(probes: Probe[]) {
   const total = (name: "packets" | "lost") => probes.reduce((sum, { link }) => sum + link.counts[name], 0);
   return {
     lostPercent: ((100 * total("lost")) / total("packets")).toFixed(1),
+    thinnedFrames: probes.reduce((sum, { thinned }) => sum + thinned, 0),
     roundTripMs: summary(probes.map(({ world }) => world.roundTripMs ?? NaN)).mean,
   };
 }
@@ -59,7 +61,7 @@ test("the busy crowd", async () => {
   const pictures = () => probes.flatMap((probe) => probe.pictures);
   await sleep(SECONDS * 1000);
   const [steady, untilMs] = [pictures(), now()];
-  const [links, thinned] = [linkFigures(probes), probes.some((probe) => probe.thinned)];
+  const links = linkFigures(probes);
   const ownJumps = summary(probes.flatMap((probe) => probe.jumps));
   await sleep(1500);
   const struck = strikes(probes, arena, untilMs);
@@ -91,22 +93,21 @@ test("the busy crowd", async () => {
     recoveryMs: summary(recoveries.map(({ ms }) => ms)),
     slowRecoveries: recoveries.filter(({ ms }) => ms > RECOVERY_GOAL_MS),
   });
-  expect(thinned, "thinned").toBe(false);
+  expect(links.thinnedFrames).toBe(0);
   expect(struck).toMatchObject({ lost: 0, doubled: 0 });
   expect(silentAfterMove, "all play on from a new address").toBe(0);
 });
 
 test("a pile-up", async () => {
-  // The links are carried on this thread too, so drawing for more probes would lengthen them.
-  const arena = await Arena.start(498, "pileup");
-  const probes = await probesIn(arena, 2, true, 40_000);
-  // A few long bursts decide the 99th percentile, so two links need longer to meet their share.
-  await sleep(3 * SECONDS * 1000);
-  const pictures = probes.flatMap((probe) => probe.pictures);
+  const arena = await Arena.start(492, "pileup");
+  const probes = await probesIn(arena, 8, true, 40_000);
+  const fromMs = now();
+  // A few long bursts decide the 99th percentile, so these few links need longer to meet their share.
+  await sleep(2 * SECONDS * 1000);
+  const [links, ticks] = [linkFigures(probes), arena.ticks.slice(arena.indexAfter(fromMs))];
+  const betweenTicksMs = summary(ticks.slice(1).map(({ atMs }, at) => atMs - (ticks[at]?.atMs ?? NaN)));
+  const pictures = probes.flatMap(({ tape }) => drawTape(tape, fromMs));
   const inView = summary(pictures.map(({ drawn }) => drawn.size)).mean;
-  console.log({ inView, ...linkFigures(probes), ...accuracy(pictures, arena, 30) });
-  expect(
-    probes.some((probe) => probe.thinned),
-    "thinned",
-  ).toBe(false);
+  console.log({ inView, betweenTicksMs, ...links, ...accuracy(pictures, arena, 30) });
+  expect(links.thinnedFrames).toBe(0);
 });

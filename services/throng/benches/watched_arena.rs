@@ -128,9 +128,10 @@ async fn run_crowd(url: &str, players: &str, profile: &str) -> anyhow::Result<()
     while tokio::net::TcpStream::connect(url.trim_start_matches("http://")).await.is_err() {
         tokio::time::sleep(Duration::from_millis(100)).await;
     }
-    // Bots would not be on the server's machine, so they get only the time that it leaves.
-    let mut crowd = tokio::process::Command::new("nice");
-    crowd.args(["-n", "19"]).arg(std::env::current_exe()?).stdin(Stdio::null()).kill_on_drop(true);
+    // Bots would not be on the server's machine, so they get only the time that it leaves. With `nice`, their core
+    // would still look busy, and the system would crowd the room onto the other.
+    let mut crowd = tokio::process::Command::new("chrt");
+    crowd.args(["--idle", "0"]).arg(std::env::current_exe()?).stdin(Stdio::null()).kill_on_drop(true);
     crowd.args(["loadtest", "--admin-token", ADMIN_TOKEN, "--url", url, "--seconds=600"]);
     Ok(crowd.args(["--players", players, "--profile", profile]).status().await.map(drop)?)
 }

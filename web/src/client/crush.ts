@@ -7,14 +7,14 @@ import type { Replica } from "./replica";
 /** Enough to surround all who are in fighting range. In a pile-up, news of those further off is too old to go by. */
 const RANGE = 450;
 const MAX_BODIES = 100;
-/** In a crush people soon turn, so each further tick of a jostled body's way counts for this much less. */
-const FADE = 0.88;
+/** In a crush people soon turn, so each tick of a jostled body's way counts for this much less. */
+const FADE = 0.92;
 
 interface Path {
   body: Body;
   /** Where it is drawn at the frame's tick, and at each later one that has been worked out. */
   places: Point[];
-  /** Where the body was before the last tick, and how much of its next move is believed. */
+  /** Where the body was before the last tick, and how much of that move was believed. */
   was: Point;
   trust: number;
 }
@@ -82,11 +82,11 @@ export class Crush {
   private step(): void {
     moveAndJostle(this.bodies, this.replica.arena);
     for (const path of this.paths.values()) {
+      path.trust *= path.body.jostled ? FADE : 1;
       const { body, places, was, trust } = path;
       const last = places.at(-1) ?? was;
       places.push({ x: last.x + (body.x - was.x) * trust, y: last.y + (body.y - was.y) * trust });
       path.was = { x: body.x, y: body.y };
-      path.trust *= body.jostled ? FADE : 1;
     }
   }
 }
