@@ -81,7 +81,7 @@ test("in a blackout everything coasts to a halt, and afterwards catches up", () 
   expect(room.runner.drawn.x).toBeCloseTo(haltedAtX);
 
   room.blackout = false;
-  room.run(600);
+  room.run(220);
   room.world.pose(room.nowMs);
   expect(Math.abs(room.runner.drawn.x - room.trueRunnerX)).toBeLessThan(4);
 });

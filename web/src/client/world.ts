@@ -19,6 +19,9 @@ const GENTLE_MS = 80;
 const BRISK_MS = 20;
 const FIGHTING_RANGE = 220;
 const GLARING_ERROR = 50;
+/** After a longer gap between frames all of the picture is wrong, so for a moment every correction is brisk. */
+const OUTAGE_TICKS = 12;
+const CATCHING_UP_MS = 250;
 
 /** Where a strike depends on it, or the picture is plainly wrong, being right matters more than being smooth. */
 function correctionMs({ drawn }: Entity, truth: Point, avatar: Entity | undefined): number {
@@ -40,6 +43,7 @@ export class World {
   private game: GameInfo | undefined;
   /** As of the newest frame. It is made when a picture needs it. */
   private crush: Crush | undefined;
+  private catchingUpUntilMs = 0;
 
   constructor(sendPacket: (packet: Uint8Array) => void) {
     this.inputs = new InputSender({
@@ -71,7 +75,9 @@ export class World {
       replica.applyMotion(frame);
       return false;
     }
+    const tickBefore = replica.tick;
     replica.apply(frame);
+    if (replica.tick - tickBefore > OUTAGE_TICKS) this.catchingUpUntilMs = nowMs + CATCHING_UP_MS;
     this.clock.frameArrived(replica.tick, nowMs);
     this.prediction.frameApplied(frame, replica.tick, replica.avatar?.track.tick ?? replica.tick);
     return true;
@@ -99,7 +105,8 @@ export class World {
       const after = this.foreseen(entity, tick);
       const atRest = track.speed === 0 && after.x === track.x && after.y === track.y;
       const before = atRest ? after : this.foreseen(entity, tickBefore);
-      entity.follow(before, after, track.heading, state.aim, elapsedMs, correctionMs(entity, before, avatar));
+      const easingMs = nowMs < this.catchingUpUntilMs ? BRISK_MS : correctionMs(entity, before, avatar);
+      entity.follow(before, after, track.heading, state.aim, elapsedMs, easingMs);
       if (state.trailLength !== undefined) entity.lead = [after, ...entity.trail.slice(0, 1)];
     }
     if (avatar) this.poseAvatar(avatar, nowMs, elapsedMs);
