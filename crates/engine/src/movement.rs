@@ -1,12 +1,13 @@
 //! How avatars are steered, and how everything moves. Clients mirror [`turn`] and [`push_out`] to predict.
 
 use crate::entity::SHOVE_KEPT;
-use crate::{Angle, Entity, EntityId, Movement, Rect, Stat, TICKS_PER_SECOND, Vec2, World};
+use crate::slots::Slots;
+use crate::{Angle, Entity, EntityId, Movement, Player, Rect, Stat, TICKS_PER_SECOND, Vec2, World};
 
 /// Units a second below which a shove is over.
 const SHOVE_FLOOR: f32 = 20.0;
 /// How many entities ahead memory is asked for.
-pub(crate) const LOOK_AHEAD: usize = 6;
+const LOOK_AHEAD: usize = 6;
 /// With no more movers than this, their surroundings stay in the processor's cache until the rules have run.
 const CACHED_MOVERS: usize = 1500;
 
@@ -40,14 +41,23 @@ pub fn push_out(centre: Vec2, radius: f32, obstacle: &Entity, square: bool) -> V
     }
 }
 
+/// Visits each player with their avatar, which has been asked for some places earlier.
+pub(crate) fn visit_players(
+    players: &mut Slots<Player>,
+    entities: &mut Slots<Entity>,
+    mut visit: impl FnMut(&mut Player, Option<(EntityId, &mut Entity)>),
+) {
+    players.visit_looking_ahead(LOOK_AHEAD, |player, later| {
+        later.and_then(|later| later.avatar).inspect(|avatar| entities.prefetch(*avatar));
+        visit(player, player.avatar.and_then(|id| Some((id, entities.get_mut(id)?))));
+    });
+}
+
 impl World {
     pub(crate) fn steer(&mut self) {
         let (descriptor, reversing_effects) = (&self.descriptor, self.descriptor.reversing_effects());
-        self.state.players.visit_looking_ahead(LOOK_AHEAD, |player, later| {
-            later.and_then(|later| later.avatar).inspect(|avatar| self.state.entities.prefetch(*avatar));
-            let Some((id, avatar)) = player.avatar.and_then(|id| Some((id, self.state.entities.get_mut(id)?))) else {
-                return;
-            };
+        visit_players(&mut self.state.players, &mut self.state.entities, |player, avatar| {
+            let Some((id, avatar)) = avatar else { return };
             let (was_moving, controls) = (avatar.is_moving(), player.controls);
             let held =
                 controls.heading + if avatar.effects & reversing_effects != 0 { Angle::HALF_TURN } else { Angle(0) };

@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use crate::effects::Effects;
 use crate::index::Index;
-use crate::movement::LOOK_AHEAD;
+use crate::movement::visit_players;
 use crate::slots::Slots;
 use crate::timers::{Alarm, Alarms};
 use crate::{Descriptor, Ending, Entity, EntityId, KnockOut, Player, PlayerId, Random, Rect, Round, Tick, Timer, Vec2};
@@ -180,11 +180,10 @@ impl World {
         if !self.mirroring {
             self.tend_arena();
         }
-        self.state.players.visit_looking_ahead(LOOK_AHEAD, |player, later| {
-            later.and_then(|later| later.avatar).inspect(|avatar| self.state.entities.prefetch(*avatar));
+        visit_players(&mut self.state.players, &mut self.state.entities, |player, avatar| {
             player.actions.clear();
             player.inbox.clear();
-            if let Some((id, avatar)) = player.avatar.and_then(|id| Some((id, self.state.entities.get(id)?))) {
+            if let Some((id, avatar)) = avatar {
                 player.camera = avatar.position;
                 player.trace.note(id, avatar.position);
             }
