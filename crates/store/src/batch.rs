@@ -44,6 +44,16 @@ where
     read_spliced(database, sql, scope, keys).await
 }
 
+/// As [`read`], for a statement that returns nothing.
+pub async fn change(
+    database: &mut AnyConnection,
+    sql: &'static str,
+    scope: Option<&str>,
+    keys: &[&str],
+) -> sqlx::Result<()> {
+    read_spliced::<()>(database, sql, scope, keys).await.map(drop)
+}
+
 /// Only for statements that this crate puts together.
 pub(crate) async fn read_spliced<T>(
     database: &mut AnyConnection,

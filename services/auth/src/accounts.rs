@@ -64,7 +64,7 @@ pub async fn find(database: &mut AnyConnection, id: &str) -> sqlx::Result<Option
 
 pub async fn note_seen(database: &mut AnyConnection, ids: &[&str]) -> sqlx::Result<()> {
     let update = "UPDATE accounts SET seen_at_ms = CAST($1 AS BIGINT) WHERE id IN ({})";
-    batch::read::<()>(database, update, Some(&now_ms().to_string()), ids).await.map(drop)
+    batch::change(database, update, Some(&now_ms().to_string()), ids).await
 }
 
 pub async fn find_guest(database: &mut AnyConnection, id: &str) -> sqlx::Result<Option<Account>> {

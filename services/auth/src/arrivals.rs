@@ -53,6 +53,9 @@ impl Arrivals {
     }
 
     pub async fn admit(&self, arrival: Arrival) -> Outcome {
+        if arrival.token.is_none() && arrival.sign_in.is_none() {
+            return Err(not_signed_in());
+        }
         let (answer, answered) = oneshot::channel();
         self.0.send((arrival, answer)).or_try_again()?;
         answered.await.or_try_again()?

@@ -6,8 +6,8 @@ use sqlx::AnyConnection;
 use throng_proto::internal::Standing;
 
 use crate::accounts::{self, Account};
-use crate::sanctions;
 use crate::sessions::{self, Session};
+use crate::{Auth, sanctions};
 
 pub type Caller = (Session, Account);
 
@@ -24,12 +24,10 @@ pub async fn find_all(
     Ok(sessions.into_iter().map(|session| session.and_then(caller)).collect())
 }
 
-pub async fn find(
-    database: &mut AnyConnection,
-    token: Option<&str>,
-    rotation: Duration,
-) -> sqlx::Result<Option<Caller>> {
-    Ok(find_all(database, &[token], rotation).await?.pop().flatten())
+impl Auth {
+    pub async fn caller(&self, database: &mut AnyConnection, token: Option<&str>) -> sqlx::Result<Option<Caller>> {
+        Ok(find_all(database, &[token], self.context.timeouts.refresh_rotation).await?.pop().flatten())
+    }
 }
 
 /// The guest that a session may merge. One under a sanction would shed it that way.

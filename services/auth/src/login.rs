@@ -9,7 +9,6 @@ use tonic::{Request, Response, Status};
 use url::Url;
 
 use crate::accounts::{self, Account, Login};
-use crate::callers;
 use crate::providers::{Attempt, Provider};
 use crate::sessions::{self, Session, hash};
 use crate::{Auth, cookies};
@@ -59,7 +58,7 @@ impl Auth {
     /// Always starts a new session, so that one which was planted in the browser gains nothing.
     async fn log_in(&self, login: &Login<'_>, token: Option<&str>) -> sqlx::Result<Session> {
         let mut database = self.database.begin().await?;
-        let caller = callers::find(&mut database, token, self.context.timeouts.refresh_rotation).await?;
+        let caller = self.caller(&mut database, token).await?;
         if let Some((session, _)) = &caller {
             sessions::end(&mut database, &session.id).await?;
         }

@@ -65,9 +65,9 @@ impl Visit {
 
 impl Auth {
     async fn signed_in<T>(&self, request: &Request<T>) -> Result<(Visit, Caller), Status> {
-        let (browser, rotation) = (Browser::of(request), self.context.timeouts.refresh_rotation);
+        let browser = Browser::of(request);
         let mut database = self.database.begin().await.or_try_again()?;
-        match callers::find(&mut database, browser.token.as_deref(), rotation).await.or_try_again()? {
+        match self.caller(&mut database, browser.token.as_deref()).await.or_try_again()? {
             Some(caller) => Ok((Visit { database, browser }, caller)),
             None => database.commit().await.or_try_again().and(Err(not_signed_in())),
         }
