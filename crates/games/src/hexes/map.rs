@@ -46,6 +46,8 @@ struct Holding {
 pub struct Map {
     pub tiles: Tiles,
     holdings: BTreeMap<u32, Holding>,
+    /// Each owner whose last cell was taken, and its taker.
+    dispossessed: Vec<(u32, u32)>,
 }
 
 fn cells_between(low: Cell, high: Cell) -> impl Iterator<Item = Cell> {
@@ -75,13 +77,22 @@ impl Map {
 
     /// Another's trail across it stays.
     pub fn claim(&mut self, cell: Cell, owner: u32) {
-        self.holdings.entry(self.land(cell)).and_modify(|loser| loser.size -= 1);
+        let loser = self.land(cell);
+        if let Some(holding) = self.holdings.get_mut(&loser) {
+            holding.size -= 1;
+            self.dispossessed.extend((holding.size == 0).then_some((loser, owner)));
+        }
         let Holding { size, low, high } =
             self.holdings.entry(owner).or_insert(Holding { size: 0, low: cell, high: cell });
         (*size, *low, *high) =
             (*size + 1, (low.0.min(cell.0), low.1.min(cell.1)), (high.0.max(cell.0), high.1.max(cell.1)));
         let trail = self.trail(cell);
         self.tiles.set(cell, owner | if trail == owner { 0 } else { trail << 16 });
+    }
+
+    /// Those who have been left with no land since the last call, each with who took the last of it.
+    pub fn take_landless(&mut self) -> Vec<(u32, u32)> {
+        std::mem::take(&mut self.dispossessed).into_iter().filter(|(loser, _)| self.size(*loser) == 0).collect()
     }
 
     /// Claims a trail and all that is then cut off from the outside, and returns how many cells that was.

@@ -96,6 +96,8 @@ impl Game for Hexes {
     }
 
     fn tick(&mut self, world: &mut World, settings: &Settings) {
+        // A newcomer's home may have covered them.
+        self.knock_out_landless(world);
         // Every cut counts before any loop closes, so a lower id gives no edge.
         let (mut fallen, mut home) = (Vec::new(), Vec::new());
         for (&player, runner) in &mut self.runners {
@@ -113,12 +115,7 @@ impl Game for Hexes {
         for player in home {
             let Some(runner) = self.runners.get_mut(&player) else { continue };
             world.count(player, CELLS_CLAIMED, self.map.close_loop(&std::mem::take(&mut runner.trail), mark(player)));
-            let landless = self
-                .runners
-                .keys()
-                .filter(|other| self.map.size(mark(**other)) == 0)
-                .map(|other| (*other, Some(player)));
-            self.knock_out(world, landless.collect());
+            self.knock_out_landless(world);
         }
 
         for (&id, runner) in &self.runners {
@@ -138,7 +135,18 @@ impl Game for Hexes {
     }
 }
 
+fn marked(world: &World, mark: u32) -> Option<PlayerId> {
+    world.player_at(mark.checked_sub(1)?)
+}
+
 impl Hexes {
+    fn knock_out_landless(&mut self, world: &mut World) {
+        let landless = self.map.take_landless().into_iter().filter_map(|(loser, taker)| {
+            Some((marked(world, loser).filter(|loser| self.runners.contains_key(loser))?, marked(world, taker)))
+        });
+        self.knock_out(world, landless.collect());
+    }
+
     fn knock_out(&mut self, world: &mut World, mut fallen: Vec<(PlayerId, Option<PlayerId>)>) {
         fallen.sort_by_key(|(player, by)| (*player, by.is_none()));
         fallen.dedup_by_key(|(player, _)| *player);
@@ -169,7 +177,7 @@ impl Runner {
         fallen: &mut Vec<(PlayerId, Option<PlayerId>)>,
     ) {
         let (cell, at_home) = (self.cell, map.land(self.cell) == mark(player));
-        match map.trail(cell).checked_sub(1).and_then(|index| world.player_at(index)) {
+        match marked(world, map.trail(cell)) {
             Some(own) if own == player && self.trail.iter().rev().take(SAFE_CELLS).any(|recent| *recent == cell) => {
                 return;
             }

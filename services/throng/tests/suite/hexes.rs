@@ -143,3 +143,13 @@ fn a_loop_takes_anothers_land_and_one_left_with_none_is_out() {
     assert_eq!(game.outcome(loser).unwrap().by.as_ref().unwrap().name, "taker");
     assert_eq!(land_of(at(&game, GRID.cell_at(target))), mark(taker));
 }
+
+#[test]
+fn one_whose_last_land_goes_to_a_newcomer_is_out_at_once() {
+    let mut game = Harness::new::<Hexes>("room.bots = 0\nhome_rings = 1\narena = { min_side = 400, max_side = 400 }");
+    let players = Vec::from_iter((0..60).map(|number| game.join(&format!("Runner {number}"))));
+    game.run(1);
+    let (standing, fallen): (Vec<_>, Vec<_>) = players.into_iter().partition(|id| game.outcome(*id).is_none());
+    assert!(!standing.is_empty() && !fallen.is_empty());
+    assert!(standing.iter().all(|id| game.world().player(*id).unwrap().hud[0] > 0));
+}
