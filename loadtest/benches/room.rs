@@ -1,14 +1,17 @@
-//! Times one room of the reference crowd with no sockets: `cargo bench --workspace --bench room [PROFILE] [PLAYERS]...`
+//! Times one room with no sockets: `cargo bench --workspace --bench room [GAME] [PROFILE] [PLAYERS]...`
+//!
+//! Without a game, it is the reference crowd.
 
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use clap::ValueEnum;
 use throng_engine::{Action, PlayerId, TICKS_PER_SECOND, Tick};
-use throng_games::Melee;
+use throng_games::{Cells, Hexes, Melee, Snakes};
 use throng_loadtest::{Behaviour, Profile};
 use throng_proto::internal::Entrant;
 use throng_proto::v1::{ChatLine, ClientMessage, CloseReason, Respawn, ServerMessage, client_message};
-use throng_room::{Chat, GameEntry, LinkId, Output, Pass, Room, SettingsFile, Timeouts};
+use throng_room::{Chat, ConfiguredGame, GameEntry, LinkId, Output, Pass, Room, SettingsFile, Timeouts};
 use throng_sync::Input;
 
 #[global_allocator]
@@ -51,21 +54,29 @@ struct Crowd {
     room: Room,
     sink: Sink,
     profile: Profile,
+    has_actions: bool,
     players: Vec<(PlayerId, Behaviour, Input)>,
     /// The milliseconds that each timed tick took to read the inputs, to simulate, and to build the frames.
     timed: Vec<[f64; 3]>,
 }
 
+fn configure(game: Option<GameEntry>, profile: Profile, size: u32) -> anyhow::Result<Arc<ConfiguredGame>> {
+    // The default limit of an arena's side would make the largest crowds denser.
+    let side = format!("max_side = {}\nmin_side", (400.0 * f64::from(size).sqrt()).max(32_000.0));
+    let settings = match game {
+        Some(GameEntry { name, .. }) => format!("[games.{name}.room]\ncapacity = {size}\nbots = 0"),
+        None => include_str!("../reference-crowd.toml").replace("min_side", &side),
+    };
+    // The fallen start again far off, so a pile that fights never fills.
+    let settings = if profile == Profile::Pileup { settings.replace("damage = 25", "damage = 0") } else { settings };
+    let (game, mut file) = (game.unwrap_or(GameEntry::of::<Melee>()), SettingsFile::parse("the crowd", &settings)?);
+    Ok(game.configure(file.take("games")?.take(game.name)?, Chat::Off)?)
+}
+
 impl Crowd {
-    fn new(profile: Profile, size: u32) -> anyhow::Result<Self> {
-        // The default limit of an arena's side would make the largest crowds denser.
-        let side = format!("max_side = {}\nmin_side", (400.0 * f64::from(size).sqrt()).max(32_000.0));
-        let settings = include_str!("../reference-crowd.toml").replace("min_side", &side);
-        // The fallen start again far off, so a pile that fights never fills.
-        let settings =
-            if profile == Profile::Pileup { settings.replace("damage = 25", "damage = 0") } else { settings };
-        let mut file = SettingsFile::parse("reference-crowd.toml", &settings)?;
-        let game = GameEntry::of::<Melee>().configure(file.take("games")?.take("melee")?, Chat::Off)?;
+    fn new(game: Option<GameEntry>, profile: Profile, size: u32) -> anyhow::Result<Self> {
+        let game = configure(game, profile, size)?;
+        let has_actions = !game.info.actions.is_empty();
         let timeouts = Timeouts { reservation: Tick::MAX, resume: Tick::MAX, between_lives: Tick::MAX };
         let mut room = Room::new("room".into(), 1, game, timeouts, 1);
         let mut sink = Sink { frames: vec![0; size as usize], ..Sink::default() };
@@ -75,7 +86,7 @@ impl Crowd {
             room.connect(link, Pass { seat, ..Pass::default() }, &mut sink);
         }
         let players = room.world().players().map(|(id, _)| (id, Behaviour::new(id.to_bits()), Input::default()));
-        let mut crowd = Self { players: players.collect(), room, sink, profile, timed: Vec::new() };
+        let mut crowd = Self { players: players.collect(), room, sink, profile, has_actions, timed: Vec::new() };
         crowd.warm_up(if profile == Profile::Pileup { 60 } else { 3 } * TICKS_PER_SECOND);
         Ok(crowd)
     }
@@ -112,8 +123,9 @@ impl Crowd {
             let decision = behaviour.wander(self.profile, me.position, self.room.world().arena(), now);
             (input.ack, input.number, input.controls) =
                 (self.sink.frames[link as usize], input.number + 1, decision.controls);
-            input.actions = decision.action.map(|action| Action { seen: now, ..action }).into_iter().collect();
-            input.first_action += u8::from(decision.action.is_some());
+            let action = decision.action.filter(|_| self.has_actions);
+            input.actions = action.map(|action| Action { seen: now, ..action }).into_iter().collect();
+            input.first_action = input.first_action.wrapping_add(action.is_some().into());
             packets.push((link, input.encode()));
         }
         packets
@@ -136,9 +148,12 @@ impl Crowd {
 fn main() -> anyhow::Result<()> {
     let arguments: Vec<String> = std::env::args().collect();
     let profile = arguments.iter().find_map(|word| Profile::from_str(word, true).ok()).unwrap_or(Profile::Busy);
+    let arenas =
+        [GameEntry::of::<Melee>(), GameEntry::of::<Cells>(), GameEntry::of::<Snakes>(), GameEntry::of::<Hexes>()];
+    let game = arenas.into_iter().find(|game| arguments.iter().any(|word| word == game.name));
     let sizes: Vec<u32> = arguments.iter().filter_map(|word| word.parse().ok()).collect();
     let sizes = if sizes.is_empty() { &SIZES[..] } else { &sizes };
-    let mut crowds = sizes.iter().map(|size| Crowd::new(profile, *size)).collect::<anyhow::Result<Vec<_>>>()?;
+    let mut crowds = sizes.iter().map(|size| Crowd::new(game, profile, *size)).collect::<anyhow::Result<Vec<_>>>()?;
     for _ in 0..TURNS {
         crowds.iter_mut().for_each(Crowd::take_turn);
     }

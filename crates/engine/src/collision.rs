@@ -19,9 +19,11 @@ impl World {
     /// The entities with trails that overlap a circle, head or body.
     pub fn trails_within(&self, centre: Vec2, radius: f32) -> Found {
         let area = Rect::square(centre, radius);
-        self.find(area, |entity| {
-            entity.trail.is_some() && entity.bounds().overlaps(area) && entity.distance_to(centre) <= radius
-        })
+        // The asker's own head is nearly always there, and then its trail need not be walked.
+        let touches = |entity: &Entity| {
+            entity.position.is_within(radius + entity.radius, centre) || entity.distance_to(centre) <= radius
+        };
+        self.find(area, |entity| entity.trail.is_some() && entity.bounds().overlaps(area) && touches(entity))
     }
 
     /// All that an entity passed through in this tick's move, the first that it met first. However fast
