@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { expect, onTestFinished, test } from "vitest";
 import { Arena, now } from "./arena";
 import { accuracy, recoveryMs, summary } from "./judge";
-import { Probe } from "./probe";
+import { PileDiver, type Probe, Striker } from "./probe";
 import { drawTape } from "./tape";
 
 const SECONDS = Number(process.env.SECONDS_MEASURED ?? 120);
@@ -11,13 +11,13 @@ const IN_FLIGHT_MS = 500;
 const BLACKOUTS = 5;
 const RECOVERY_GOAL_MS = 500;
 
-async function probesIn(arena: Arena, count: number, pileUp: boolean, settleMs: number): Promise<Probe[]> {
-  const probes = Array.from({ length: count }, (_, number) => new Probe(arena, number, pileUp));
+async function playing<P extends Probe>(length: number, make: (number: number) => P, settleMs: number): Promise<P[]> {
+  const probes = Array.from({ length }, (_, number) => make(number));
   await Promise.all(probes.map((probe) => probe.join()));
-  const screen = setInterval(() => probes.forEach((probe) => probe.draw()), 16);
+  const screen = setInterval(() => probes.forEach((probe) => probe.play()), 16);
   onTestFinished(() => clearInterval(screen));
   await sleep(settleMs);
-  for (const probe of probes) [probe.pictures, probe.jumps, probe.thinned] = [[], [], 0];
+  for (const probe of probes) probe.startMeasuring();
   return probes;
 }
 
@@ -31,7 +31,7 @@ function linkFigures(probes: Probe[]) {
 }
 
 /** Pairs each strike that a probe made before `untilMs` with the ticks that applied one before its next. */
-function strikes(probes: Probe[], arena: Arena, untilMs: number) {
+function strikes(probes: Striker[], arena: Arena, untilMs: number) {
   const counts = { made: 0, lost: 0, doubled: 0, fellFirst: 0, judged: 0, landed: 0 };
   for (const { player, strikes } of probes) {
     const ticks = arena.ticks.flatMap((tick, index) => tick.strikes.filter((by) => by === player).map(() => index));
@@ -57,7 +57,7 @@ function strikes(probes: Probe[], arena: Arena, untilMs: number) {
 
 test("the busy crowd", async () => {
   const arena = await Arena.start(80, "busy");
-  const probes = await probesIn(arena, 20, false, 6000);
+  const probes = await playing(20, (number) => new Striker(arena, number), 6000);
   const pictures = () => probes.flatMap((probe) => probe.pictures);
   await sleep(SECONDS * 1000);
   const [steady, untilMs] = [pictures(), now()];
@@ -100,7 +100,7 @@ test("the busy crowd", async () => {
 
 test("a pile-up", async () => {
   const arena = await Arena.start(492, "pileup");
-  const probes = await probesIn(arena, 8, true, 40_000);
+  const probes = await playing(8, (number) => new PileDiver(arena, number), 40_000);
   const fromMs = now();
   // A few long bursts decide the 99th percentile, so these few links need longer to meet their share.
   await sleep(2 * SECONDS * 1000);
