@@ -20,10 +20,12 @@ const HELD_TICKS = 29.5;
 const WHOLE_VIEW = 0.99;
 /** More WebTransport bots would fill their core, so they also get what the server leaves of its own. */
 const PLAYERS_ON_ONE_CORE = 1500;
+/** For the bots only, which they spare an eighth of their time. */
+const HUGE_PAGES = { MIMALLOC_ALLOW_THP: '1', MIMALLOC_ALLOW_LARGE_OS_PAGES: '1' };
 export const GENERATOR_LIMIT = 0.9;
 
-function start(core, command) {
-  const child = spawn('taskset', ['-c', core, ...command], { env: { PATH: process.env.PATH, THRONG_ADMIN_TOKEN: ADMIN_TOKEN } });
+function start(core, command, env = {}) {
+  const child = spawn('taskset', ['-c', core, ...command], { env: { PATH: process.env.PATH, THRONG_ADMIN_TOKEN: ADMIN_TOKEN, ...env } });
   const kill = () => child.kill('SIGKILL');
   process.once('exit', kill);
   child.exited = once(child, 'exit').then(() => process.off('exit', kill));
@@ -94,7 +96,7 @@ export async function measureThrong(path, workload) {
   const flags = { url, players, profile, transport, game, seconds, 'warm-up': warmUp };
   const spills = transport === 'webtransport' && players > PLAYERS_ON_ONE_CORE;
   const generator = spills ? ['nice', '-n', '19', BINARY] : [BINARY];
-  const bots = start(spills ? '0,1' : '1', [...generator, 'loadtest', '--json', ...Object.entries(flags).map(([name, value]) => `--${name}=${value}`)]);
+  const bots = start(spills ? '0,1' : '1', [...generator, 'loadtest', '--json', ...Object.entries(flags).map(([name, value]) => `--${name}=${value}`)], HUGE_PAGES);
   const reported = lineWith(bots.stdout, '{"joined"');
   await lineWith(bots.stderr, 'measuring');
   const total = (of) => servers.reduce((sum, { pid }) => sum + of(pid), 0);

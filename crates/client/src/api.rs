@@ -118,10 +118,10 @@ impl Api {
 
     /// Queues alone for a round, accepts the match that is found, and waits for its seat.
     pub async fn queue(&self, game: &str, look: u32) -> Result<Admission, Status> {
-        let (api, plan) = (self.apart(), Some(Plan { game: game.into(), ..Plan::default() }));
-        api.act(party_action::Kind::Create(CreateParty { plan, look, inviting: false })).await?;
-        let mut views = api.party_queue().watch(WatchPartyRequest {}).await?.into_inner();
-        api.act(party_action::Kind::Start(Nothing {})).await?;
+        let plan = Some(Plan { game: game.into(), ..Plan::default() });
+        self.act(party_action::Kind::Create(CreateParty { plan, look, inviting: false })).await?;
+        let mut views = self.party_queue().watch(WatchPartyRequest {}).await?.into_inner();
+        self.act(party_action::Kind::Start(Nothing {})).await?;
         while let Some(PartyView { party, admission, .. }) = views.message().await? {
             if let Some(admission) = admission {
                 return Ok(admission);
@@ -132,7 +132,7 @@ impl Api {
             }
             if party.ready_check.is_some_and(|check| !check.accepted_by_me) {
                 // If the offer has been withdrawn, the next view says what follows.
-                let _ = api.act(party_action::Kind::Accept(true)).await;
+                let _ = self.act(party_action::Kind::Accept(true)).await;
             }
         }
         Err(Status::unavailable("The queue stopped answering."))

@@ -4,7 +4,9 @@ mod api;
 mod link;
 mod pinning;
 mod player;
+mod quic;
 mod seek;
+mod session;
 
 pub use api::{Api, Channel};
 pub use link::{Link, Transport};

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use aws_lc_rs::digest::{SHA256, digest};
-use quinn::crypto::rustls::QuicClientConfig;
+use quinn_proto::crypto::rustls::QuicClientConfig;
 use rustls::client::danger::{HandshakeSignatureValid, ServerCertVerified, ServerCertVerifier};
 use rustls::crypto::{WebPkiSupportedAlgorithms, verify_tls13_signature};
 use rustls::pki_types::{CertificateDer, ServerName, UnixTime};
@@ -15,8 +15,7 @@ struct Pinned {
     algorithms: WebPkiSupportedAlgorithms,
 }
 
-/// `web-transport-quinn` has such a verifier, but only on an IPv6 socket of its own choosing.
-pub fn pinned(hashes: &[Vec<u8>]) -> anyhow::Result<quinn::ClientConfig> {
+pub fn pinned(hashes: &[Vec<u8>]) -> anyhow::Result<quinn_proto::ClientConfig> {
     let mut provider = rustls::crypto::aws_lc_rs::default_provider();
     // What Chromium offers for QUIC comes first, so that a load test costs a server what browsers do.
     provider.cipher_suites.sort_by_key(|suite| suite.suite() != rustls::CipherSuite::TLS13_AES_128_GCM_SHA256);
@@ -26,8 +25,8 @@ pub fn pinned(hashes: &[Vec<u8>]) -> anyhow::Result<quinn::ClientConfig> {
         .dangerous()
         .with_custom_certificate_verifier(Arc::new(verifier))
         .with_no_client_auth();
-    tls.alpn_protocols = vec![web_transport_quinn::ALPN.into()];
-    Ok(quinn::ClientConfig::new(Arc::new(QuicClientConfig::try_from(tls)?)))
+    tls.alpn_protocols = vec![b"h3".into()];
+    Ok(quinn_proto::ClientConfig::new(Arc::new(QuicClientConfig::try_from(tls)?)))
 }
 
 impl ServerCertVerifier for Pinned {

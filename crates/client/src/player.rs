@@ -111,7 +111,9 @@ impl Player {
                         return Ok(Event::Resumed);
                     }
                     _ = self.silence_checks.tick() => {
-                        if self.search.is_none() && self.last_frame.elapsed() >= SILENCE {
+                        if self.last_frame.elapsed() < SILENCE {
+                            self.silence_checks.reset_at((self.last_frame + SILENCE).into());
+                        } else if self.search.is_none() {
                             self.seek(None);
                         }
                         continue;

@@ -20,6 +20,6 @@ pub use gathering::let_messages_gather;
 pub use link::{Closer, Link, LinkId, SLOT_BITS};
 pub use outbox::Outbox;
 pub use payload::{CLOSE_CODE_BASE, Inbound, Outbound, Payload};
-pub use quic::{Certificates, WebTransport, read_streams};
+pub use quic::{Certificates, WebTransport, read_streams, streams};
 pub use trunk::{MAX_RELAYED_AT_ONCE, Trunk};
 pub use tunnel::{Tunnel, TunnelEnd};

@@ -1,7 +1,7 @@
 use std::collections::HashMap;
 
 use rustc_hash::FxHashMap;
-use throng_engine::{Angle, Entity, PlayerId, Rect, Tick, Trail, Vec2};
+use throng_engine::{Angle, Entity, PlayerId, Rect, Tick, Trail, Vec2, prefetch};
 use throng_proto::v1::{Allies, KnockOut, Own, Person, Round, Standings, Welcome};
 
 use crate::wire::ahead;
@@ -86,6 +86,8 @@ impl Replica {
         let skipped = 1u32.checked_shl(advance - 1).map_or(u32::MAX, |bit| bit - 1);
         self.missing = self.missing.checked_shl(advance).unwrap_or(0) | skipped;
         (self.header, self.ack, self.tick) = (frame.header, number, frame.header.tick_near(self.tick));
+        // A load test's replicas are not in the processor's cache, and this way their entities come together.
+        frame.records.iter().filter_map(|(id, _)| self.entities.get(id)).for_each(|seen| prefetch(seen));
         frame.records.into_iter().for_each(|(id, record)| self.apply_record(id, record));
 
         let status = frame.status;

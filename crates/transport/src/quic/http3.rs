@@ -1,13 +1,14 @@
 //! As much of HTTP/3 as one WebTransport session needs, with one stream of messages in it.
 
 use bytes::{Buf, BufMut, Bytes};
-use quinn_proto::{Connection, Dir, ReadError, Side, StreamId};
+use quinn_proto::{Connection, Dir, Side, StreamId};
 use smallvec::SmallVec;
 use throng_proto::v1::CloseReason;
 use web_transport_proto::{
     Capsule, ConnectError, ConnectRequest, ConnectResponse, Frame, Settings, SettingsError, StreamUni, VarInt,
 };
 
+use super::streams::{read_arrived, write_whole};
 use crate::{MAX_INBOUND_BYTES, Payload};
 
 /// A browser opens five, and perhaps some to test that unknown kinds are tolerated.
@@ -44,15 +45,6 @@ pub struct Session {
 }
 
 impl Session {
-    pub fn send_settings(quic: &mut Connection) -> Result<(), CloseReason> {
-        let mut settings = Settings::default();
-        settings.enable_webtransport(1);
-        let mut bytes = Vec::new();
-        settings.encode(&mut bytes);
-        let control = quic.streams().open(Dir::Uni).ok_or(CloseReason::Malformed)?;
-        write_whole(quic, control, &bytes)
-    }
-
     /// Reads every stream, and passes on the messages that are complete.
     pub fn read(
         &mut self,
@@ -68,7 +60,7 @@ impl Session {
             return Err(CloseReason::Flooding);
         }
         for at in 0..self.streams.len() {
-            let ended = self.streams[at].fill(quic);
+            let ended = read_arrived(quic, self.streams[at].id, &mut self.streams[at].unread);
             self.digest(at, &mut deliver)?;
             if ended && matches!(self.streams[at].role, Role::Connect | Role::Messages) {
                 return Err(CloseReason::Unspecified);
@@ -190,22 +182,6 @@ impl Session {
 }
 
 impl Stream {
-    /// Reads what has arrived, which flow control bounds. Returns whether the stream has ended.
-    fn fill(&mut self, quic: &mut Connection) -> bool {
-        let mut stream = quic.recv_stream(self.id);
-        let Ok(mut chunks) = stream.read(true) else { return true };
-        let ended = loop {
-            match chunks.next(usize::MAX) {
-                Ok(Some(chunk)) => self.unread.extend_from_slice(&chunk.bytes),
-                Err(ReadError::Blocked) => break false,
-                Ok(None) | Err(ReadError::Reset(_)) => break true,
-            }
-        };
-        // New credit goes out with the next packet.
-        let _ = chunks.finalize();
-        ended
-    }
-
     fn deliver_messages(
         &mut self,
         deliver: &mut impl FnMut(Payload) -> Result<(), CloseReason>,
@@ -240,9 +216,4 @@ pub fn read_streams<'a>(pieces: impl Iterator<Item = (u8, &'a [u8])>) -> Result<
         session.accepted = session.settings_received && session.stream(Role::Connect).is_some();
     }
     Ok(())
-}
-
-/// For the few bytes of the handshake, which any sane client has given credit for.
-fn write_whole(quic: &mut Connection, stream: StreamId, bytes: &[u8]) -> Result<(), CloseReason> {
-    (quic.send_stream(stream).write(bytes) == Ok(bytes.len())).then_some(()).ok_or(CloseReason::Malformed)
 }

@@ -11,6 +11,7 @@ mod peer;
 mod routing;
 mod schedule;
 mod socket;
+pub mod streams;
 mod tls;
 mod window;
 mod worker;

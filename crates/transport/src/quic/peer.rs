@@ -5,6 +5,7 @@ use quinn_proto::{Connection, ConnectionEvent, Event, StreamEvent, VarInt};
 use throng_proto::v1::CloseReason;
 
 use super::http3::Session;
+use super::streams::send_settings;
 use crate::gate::Gate;
 use crate::meter::Direction;
 use crate::{LinkId, Outbound};
@@ -98,7 +99,7 @@ impl Peer {
     fn handle_event(&mut self, event: &Event, now: Instant) -> Result<(), CloseReason> {
         let Some(gate) = &mut self.gate else { return Ok(()) };
         match event {
-            Event::Connected => Session::send_settings(&mut self.quic)?,
+            Event::Connected => send_settings(&mut self.quic)?,
             Event::ConnectionLost { .. } => return Err(CloseReason::Unspecified),
             Event::DatagramReceived => {
                 while let Some(datagram) = self.quic.datagrams().recv() {

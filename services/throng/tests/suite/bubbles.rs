@@ -231,7 +231,7 @@ async fn a_match_survives_a_handover_in_each_stage() {
     cluster.ready().await;
     let enter = async |name| {
         let api = Friend::new(&cluster.api, name).await.api;
-        let admission = eventually("a match was found", async || api.queue("bubbles", 0).await.ok()).await;
+        let admission = eventually("a match was found", async || api.apart().queue("bubbles", 0).await.ok()).await;
         Player::enter(&api, admission, Transport::WebTransport).await.unwrap()
     };
     let mut players = join_all(["a", "b", "c", "d"].map(enter)).await;

@@ -39,8 +39,9 @@ const REWIND: Duration = Duration::from_secs(3);
 type Seen = Arc<Mutex<BTreeMap<String, (Outcome, Instant)>>>;
 
 async fn visit(api: &Api, game: &GameInfo, transport: Transport, random: &mut Random, seen: &Seen) -> Option<()> {
-    let seat =
-        async { if game.rounds.is_some() { api.queue(&game.name, 0).await } else { api.join(&game.name, 0).await } };
+    let seat = async {
+        if game.rounds.is_some() { api.apart().queue(&game.name, 0).await } else { api.join(&game.name, 0).await }
+    };
     let admission = timeout(Duration::from_secs(30), seat).await.ok()?.ok()?;
     let mut player = Player::enter(api, admission, transport).await.ok()?;
     let leaves_at = Instant::now() + Duration::from_secs(5 + u64::from(random.below(35)));
