@@ -92,7 +92,8 @@ impl Grid {
         let (bucket, overflow) = (&mut self.buckets[slot], self.overflow.get_mut(&slot));
         match (bucket.lane_of(index), overflow) {
             (Some(lane), overflow) => bucket.set(lane, overflow.and_then(Vec::pop).unwrap_or((EMPTY, NO_SPOT))),
-            (None, overflow) => overflow.into_iter().for_each(|marks| marks.retain(|(other, _)| *other != index)),
+            (None, Some(marks)) => drop(marks.iter().position(|mark| mark.0 == index).map(|at| marks.swap_remove(at))),
+            (None, None) => {}
         }
     }
 

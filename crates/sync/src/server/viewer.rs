@@ -191,8 +191,9 @@ impl Viewer {
             paid += count;
             self.budget_bytes -= work.bytes.len() as i32;
             let more = paid < self.debts.len() || self.status.is_waiting();
-            if !more || self.budget_bytes <= 0 || self.is_slow() {
-                self.urgent = more && work.pace != Pace::Thinned;
+            let thinned = work.pace == Pace::Thinned;
+            if !more || thinned || self.budget_bytes <= 0 || self.is_slow() {
+                self.urgent = more && !thinned;
                 break;
             }
         }

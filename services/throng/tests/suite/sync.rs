@@ -287,6 +287,18 @@ fn ids_too_large_for_two_bytes_arrive_too() {
 }
 
 #[test]
+fn a_thinned_room_sends_no_more_when_there_is_more_to_say() {
+    let mut table = Table::new::<Chaos>("things = 2000\nside = 900\nuntil = 1000\nchanges_per_tick = 300", 1);
+    let watcher = table.join("watcher");
+    table.run(10);
+    table.thinned = true;
+    table.run(12);
+    let before = table.client(watcher).frames.len();
+    table.run(60);
+    assert_eq!(table.client(watcher).frames.len() - before, 10);
+}
+
+#[test]
 fn a_thinned_room_sends_five_frames_a_second_and_says_so() {
     let mut table = Table::new::<Chaos>("things = 0\nside = 120", 1);
     let (watcher, mover) = (table.join("watcher"), table.join("mover"));
