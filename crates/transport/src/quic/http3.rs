@@ -101,8 +101,11 @@ impl Session {
         }
     }
 
+    /// It goes on until a write is refused, since only then does `quinn-proto` say when there is room again.
     pub fn write_unsent(&mut self, quic: &mut Connection) {
-        if let Some(Ok(written)) = self.stream(Role::Messages).map(|id| quic.send_stream(id).write(&self.unsent)) {
+        while let Some(id) = self.stream(Role::Messages).filter(|_| !self.unsent.is_empty())
+            && let Ok(written) = quic.send_stream(id).write(&self.unsent)
+        {
             self.unsent = self.unsent.split_off(written);
         }
     }

@@ -180,7 +180,7 @@ async fn a_webtransport_client_that_reads_no_messages_is_closed_once_they_pile_u
     let (_front, shard) = (cluster.serve_front().await, cluster.serve(&["arena-shard"]).await);
     let mut player = join(&cluster.api, "a", Transport::WebTransport).await;
     let mut console = ShardConsoleClient::new(cluster.insider.peers.channel(&shard.address).unwrap());
-    // The client's own QUIC holds over a megabyte before the server has to.
+    // The client acknowledges nothing until it plays on, so the first lot overfills the window and has to wait.
     for (messages, closed) in [(12, false), (400, true)] {
         for _ in 0..messages {
             console.announce(AnnounceRequest { text: "a".repeat(10_000), room_id: String::new() }).await.unwrap();
