@@ -107,10 +107,18 @@ impl Peer {
                 }
             }
             Event::Stream(StreamEvent::Opened { .. } | StreamEvent::Readable { .. }) => {
-                gate.charge(now)?;
+                let mut messages = 0;
+                let deliver = |payload| {
+                    messages += 1;
+                    gate.receive(payload, now)
+                };
                 // This parses a stranger's headers on a thread that every player shares.
-                let read = || self.session.read(&mut self.quic, |payload| gate.receive(payload, now));
+                let read = || self.session.read(&mut self.quic, deliver);
                 catch_unwind(AssertUnwindSafe(read)).unwrap_or(Err(CloseReason::Malformed))?;
+                // Bytes that complete no message count against the rate too.
+                if messages == 0 {
+                    gate.charge(now)?;
+                }
             }
             Event::Stream(StreamEvent::Writable { .. }) => self.session.write_unsent(&mut self.quic),
             _ => {}
